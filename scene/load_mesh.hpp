@@ -1,0 +1,32 @@
+// Reads a model file of any supported format.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "mesh.hpp"
+
+namespace rst {
+
+/// How a load talks back. Both are optional, and are called on the loading thread.
+struct LoadCallbacks {
+    /// Gets one line for each thing that was passed over, such as a missing texture.
+    std::function<void(const std::string& message)> on_warning;
+    /// Gets the fraction done, from 0 to 1, now and then.
+    std::function<void(double fraction)> on_progress;
+};
+
+/// Reads the model at `path`; its extension, in either letter case, gives the format.
+/// Throws std::runtime_error with one line that names the file, the line or offset, and the cause.
+/// Prints nothing. Safe to call from several threads at once.
+Mesh load_mesh(const std::filesystem::path& path, const LoadCallbacks& callbacks = {});
+
+/// Whether `path` has the extension of a model format, built in or not.
+bool is_model_path(const std::filesystem::path& path);
+
+/// The extensions that this build reads, in lower case and without the dot.
+std::vector<std::string> model_formats();
+
+}  // namespace rst
