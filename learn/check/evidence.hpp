@@ -44,7 +44,7 @@ inline std::vector<Mixture> mixtures(const cv::Vec3b& colour, int samples, const
     return found;
 }
 
-// The colours that a picture uses, each with its mixtures for every size of grid.
+// One colour's mixtures, indexed by the grid's side.
 using ColourMixtures = std::array<std::vector<Mixture>, largest_grid_side + 1>;
 
 struct Probe {
@@ -56,8 +56,8 @@ struct Evidence {
     bool channels_swapped = false;
     std::vector<ColourMixtures> colours;
 
-    // Every pixel beside a change of colour, shuffled so that any few are a fair sample. Then a
-    // lattice of the others, which is enough because they lie in areas of one colour.
+    // Every pixel beside a change of colour, then a lattice of the others, which is enough because
+    // they lie in areas of one colour. Each part is shuffled, so that any few are a fair sample.
     std::vector<Probe> probes;
     std::size_t edge_probes = 0;
 };
@@ -77,7 +77,7 @@ inline std::vector<cv::Point> probe_positions(const cv::Mat& edges) {
     constexpr int lattice_step = 4;
     std::vector<cv::Point> positions;
     cv::findNonZero(edges, positions);
-    std::shuffle(positions.begin(), positions.end(), std::minstd_rand());
+    const auto edge_count = static_cast<std::ptrdiff_t>(positions.size());
     for (int row = 0; row < edges.rows; row += lattice_step) {
         for (int column = 0; column < edges.cols; column += lattice_step) {
             if (edges.at<uchar>(row, column) == 0) {
@@ -85,6 +85,9 @@ inline std::vector<cv::Point> probe_positions(const cv::Mat& edges) {
             }
         }
     }
+    std::minstd_rand random;
+    std::shuffle(positions.begin(), positions.begin() + edge_count, random);
+    std::shuffle(positions.begin() + edge_count, positions.end(), random);
     return positions;
 }
 

@@ -213,13 +213,17 @@ private:
 
 std::optional<Fit> fit_filled(const cv::Mat& picture, const TurnedScene& scene) {
     const cv::Mat edges = edge_mask(picture);
-    if (cv::countNonZero(edges) > most_edge_pixels) {
+    const int edge_pixels = cv::countNonZero(edges);
+    if (edge_pixels > most_edge_pixels) {
         return std::nullopt;
     }
     Search search(gather_evidence(picture, edges), scene);
     for (const ZoomGuess& guess : zoom_guesses()) {
         if (std::optional<Fit> fit = search.best_fit(guess)) {
             return fit;
+        }
+        if (edge_pixels == 0) {
+            break;  // A blank picture says nothing of the camera.
         }
     }
     return std::nullopt;
