@@ -17,7 +17,7 @@ struct Material {
     std::string name;
     Eigen::Vector3f color{255, 255, 255};  ///< RGB, 0 to 255.
     cv::Mat texture;                       ///< CV_8UC4, BGRA, top row first; empty for none.
-    std::string texture_name;              ///< The file that `texture` came from, for reports.
+    std::string texture_name;              ///< The texture's file, even if no UVs let it be drawn.
     Wrap wrap_u = Wrap::Repeat;
     Wrap wrap_v = Wrap::Repeat;
     float alpha_cutoff = 0.5F;  ///< Texels with less alpha (0 to 1) are holes; 0 makes none.
@@ -48,6 +48,7 @@ struct Mesh {
     std::vector<MeshPart> parts;  ///< Covers `triangles` in order, each once.
 
     /// The vertices as the file counts them, before any were split along seams and sharp edges.
+    /// For STL and the formats read through Assimp, the distinct positions.
     std::size_t file_vertex_count = 0;
 };
 

@@ -1,0 +1,86 @@
+// Picks the reader for a file, and puts the file's name on what the reader has to say.
+#include "scene/load_mesh.hpp"
+
+#include <array>
+#include <new>
+#include <stdexcept>
+
+#include "scene/readers/readers.hpp"
+#include "scene/readers/text.hpp"
+
+namespace rst {
+namespace {
+
+struct Format {
+    std::string_view extension;
+    readers::RawMesh (*read)(const std::filesystem::path&, readers::Report&);
+    bool needs_assimp;
+};
+
+constexpr std::array<Format, 8> formats{{
+    {"obj", readers::read_obj, false},
+    {"ply", readers::read_ply, false},
+    {"stl", readers::read_stl, false},
+    {"gltf", readers::read_with_assimp, true},
+    {"glb", readers::read_with_assimp, true},
+    {"fbx", readers::read_with_assimp, true},
+    {"dae", readers::read_with_assimp, true},
+    {"3ds", readers::read_with_assimp, true},
+}};
+
+const Format* find_format(const std::filesystem::path& path) {
+    const std::string extension = readers::lower_case(path.extension().u8string());
+    for (const Format& format : formats) {
+        if (extension == "." + std::string(format.extension)) {
+            return &format;
+        }
+    }
+    return nullptr;
+}
+
+Mesh read_any_format(const std::filesystem::path& path, readers::Report& report) {
+    const Format* format = find_format(path);
+    if (format == nullptr) {
+        std::string message = "the extension is not that of a model format; this build reads";
+        for (const std::string& extension : model_formats()) {
+            message += " ." + extension;
+        }
+        throw readers::ReadError(message);
+    }
+    if (readers::readable_size(path) == 0) {
+        throw readers::ReadError("the file is empty");
+    }
+    report.progress(0);
+    Mesh mesh = readers::build_mesh(format->read(path, report), report);
+    report.progress(1);
+    return mesh;
+}
+
+}  // namespace
+
+Mesh load_mesh(const std::filesystem::path& path, const LoadCallbacks& callbacks) {
+    readers::Report report(path.u8string(), callbacks.on_warning, callbacks.on_progress);
+    try {
+        return read_any_format(path, report);
+    } catch (const readers::ReadError& error) {
+        throw std::runtime_error(report.with_file_name(error.what()));
+    } catch (const std::bad_alloc&) {
+        throw std::runtime_error(report.with_file_name("there is not enough memory to load it"));
+    }
+}
+
+bool is_model_path(const std::filesystem::path& path) {
+    return find_format(path) != nullptr;
+}
+
+std::vector<std::string> model_formats() {
+    std::vector<std::string> extensions;
+    for (const Format& format : formats) {
+        if (!format.needs_assimp || readers::has_assimp()) {
+            extensions.emplace_back(format.extension);
+        }
+    }
+    return extensions;
+}
+
+}  // namespace rst

@@ -1,0 +1,190 @@
+// Reads a file as lines or as bytes through a small buffer, and knows its place for messages.
+#include "scene/readers/input.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "scene/readers/text.hpp"
+
+namespace rst::readers {
+namespace {
+
+constexpr std::size_t chunk_bytes = std::size_t{1} << 18U;
+constexpr std::size_t max_line_bytes = std::size_t{1} << 26U;
+constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+constexpr const char* not_text =
+    "the file is not UTF-8 or ASCII text; if it is UTF-16, save it as UTF-8";
+
+/// Microsoft's C library writes NaN and infinity as 1.#QNAN, -1.#IND00 or 1.#INF.
+bool is_microsoft_non_finite(std::string_view word) {
+    return starts_with(word, "1.#") || starts_with(word, "-1.#");
+}
+
+bool has_decimal_comma(std::string_view word) {
+    std::string with_point(word);
+    std::replace(with_point.begin(), with_point.end(), ',', '.');
+    return word.back() != ',' && parse<double>(with_point).has_value();
+}
+
+}  // namespace
+
+std::uint64_t readable_size(const std::filesystem::path& path) {
+    std::error_code error;
+    const std::filesystem::file_status status = std::filesystem::status(path, error);
+    if (!error && !std::filesystem::is_regular_file(status)) {
+        throw ReadError("cannot be read: it is a folder, a pipe or a device, not a file");
+    }
+    const std::uint64_t size = std::filesystem::file_size(path, error);
+    if (error) {
+        throw ReadError("cannot be read: " + error.message());
+    }
+    if (!std::ifstream(path)) {
+        throw ReadError("cannot be opened; check its permissions");
+    }
+    return size;
+}
+
+bool has_utf16_mark(std::string_view start) {
+    return starts_with(start, "\xFF\xFE") || starts_with(start, "\xFE\xFF");
+}
+
+double real_from(std::string_view bytes, ByteOrder order) {
+    const std::uint64_t bits = unsigned_from(bytes, order);
+    if (bytes.size() == sizeof(float)) {
+        const auto narrow_bits = static_cast<std::uint32_t>(bits);
+        float value = 0;
+        std::memcpy(&value, &narrow_bits, sizeof value);
+        return value;
+    }
+    double value = 0;
+    std::memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+Input::Input(const std::filesystem::path& path, const Report* progress)
+    : size_(readable_size(path)),
+      unread_(size_),
+      file_(path, std::ios::binary),
+      progress_(progress) {}
+
+/// Adds a chunk to the bytes not yet consumed; returns false at the end of the file.
+bool Input::refill() {
+    if (unread_ == 0) {
+        return false;
+    }
+    if (begin_ > 0) {
+        std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+        end_ -= begin_;
+        begin_ = 0;
+    }
+    const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(unread_, chunk_bytes));
+    buffer_.resize(end_ + count);
+    if (!file_.read(buffer_.data() + end_, static_cast<std::streamsize>(count))) {
+        fail("reading failed; the file may have changed meanwhile");
+    }
+    end_ += count;
+    unread_ -= count;
+    if (progress_ != nullptr) {
+        const double done = static_cast<double>(size_ - unread_) / static_cast<double>(size_);
+        progress_->progress(reading_share * done);
+    }
+    return true;
+}
+
+/// Buffers the next line and counts its bytes, without the line end.
+std::size_t Input::line_length() {
+    const auto stops_line = [](unsigned char c) {
+        return c <= '\r' && (c == '\n' || c == '\r' || c == '\0');
+    };
+    std::size_t length = 0;
+    do {
+        const char* first = buffer_.data() + begin_;
+        const char* last = buffer_.data() + end_;
+        const char* stop = std::find_if(first + length, last, stops_line);
+        length = stop - first;
+        if (length > max_line_bytes) {
+            fail("the line is longer than the limit of 64 MiB");
+        }
+        if (stop != last) {
+            break;
+        }
+    } while (refill());
+    return length;
+}
+
+bool Input::next_line(std::string_view& line) {
+    if (remaining() == 0) {
+        return false;
+    }
+    ++line_number_;
+    const std::size_t length = line_length();
+    const std::string_view text = peek(length + 2);
+    const std::string_view ending = text.substr(length);
+    line = text.substr(0, length);
+    line_was_cut_ = ending.empty();
+    if ((!line_was_cut_ && ending[0] == '\0') || (line_number_ == 1 && has_utf16_mark(line))) {
+        fail(not_text);
+    }
+    begin_ += length + (ending == "\r\n" ? 2 : std::min<std::size_t>(ending.size(), 1));
+    // Files that were joined end to end have byte-order marks on later lines too.
+    if (starts_with(line, utf8_mark)) {
+        line.remove_prefix(utf8_mark.size());
+    }
+    return true;
+}
+
+std::string_view Input::peek(std::size_t count) {
+    while (end_ - begin_ < count && refill()) {
+    }
+    return {buffer_.data() + begin_, std::min(count, end_ - begin_)};
+}
+
+std::string_view Input::take(std::size_t count) {
+    reads_bytes_ = true;
+    taken_offset_ = size_ - remaining();
+    const std::string_view bytes = peek(count);
+    if (bytes.size() < count) {
+        fail("the file ends too soon; it was cut short or its header is wrong");
+    }
+    begin_ += count;
+    return bytes;
+}
+
+std::string Input::place() const {
+    return reads_bytes_ ? "offset " + std::to_string(taken_offset_)
+                        : "line " + std::to_string(line_number_);
+}
+
+void Input::fail(const std::string& cause) const {
+    throw ReadError(place() + ": " + cause);
+}
+
+double Input::number(std::string_view word) const {
+    if (const std::optional<double> value = parse<double>(word)) {
+        return *value;
+    }
+    if (word.empty()) {
+        fail("a number is missing");
+    }
+    if (is_microsoft_non_finite(word)) {
+        return std::numeric_limits<double>::quiet_NaN();
+    }
+    if (has_decimal_comma(word)) {
+        fail(in_quotes(word) + " has a decimal comma; export the model with decimal points");
+    }
+    fail(in_quotes(word) + " is not a number");
+}
+
+double Input::finite(double value) const {
+    if (std::isnan(value)) {
+        fail("a value is NaN (not a number)");
+    }
+    if (std::abs(value) > std::numeric_limits<float>::max()) {
+        fail("a value is infinite or beyond the limit of 3.4e38");
+    }
+    return value;
+}
+
+}  // namespace rst::readers

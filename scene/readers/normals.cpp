@@ -1,0 +1,103 @@
+// Computes normals that are smooth across gentle edges and split along sharp ones.
+#include "scene/readers/normals.hpp"
+
+#include <Eigen/Geometry>
+#include <algorithm>
+#include <cmath>
+
+namespace rst::readers {
+namespace {
+
+/// cos 40 degrees: a 45-degree chamfer stays sharp, and a cylinder of ten sides turns round.
+constexpr double crease_cosine = 0.766;
+/// cos 60 degrees. Gentle edges can add up to any bend, as at the tip of a cone; a face that
+/// leans further than this from its group keeps its own normal.
+constexpr double max_lean_cosine = 0.5;
+/// An edge has two faces, or four on a sheet that is modelled from both sides.
+constexpr int max_faces_tried_per_edge = 4;
+
+}  // namespace
+
+/// The weight is area x angle. Area keeps a large flat face flat beside a narrow fillet, and angle
+/// makes the result the same whichever diagonal splits a rectangle.
+void CreaseNormals::add_wedge(int corner) {
+    const int first = corner - corner % 3;
+    const int next = point_of_corner_[first + (corner + 1) % 3];
+    const int previous = point_of_corner_[first + (corner + 2) % 3];
+    const Eigen::Vector3d here = positions_[point_of_corner_[corner]].cast<double>();
+    const Eigen::Vector3d forward = positions_[next].cast<double>() - here;
+    const Eigen::Vector3d backward = positions_[previous].cast<double>() - here;
+    const Eigen::Vector3d cross = forward.cross(backward);
+    const double double_area = cross.norm();
+
+    const int index = static_cast<int>(wedges_.size());
+    Wedge wedge{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero(), next, previous, -1, index};
+    if (double_area > 0) {
+        const double lengths = std::sqrt(forward.squaredNorm() * backward.squaredNorm());
+        const auto cosine = static_cast<float>(forward.dot(backward) / lengths);
+        wedge.face_normal = cross * (1 / double_area);
+        wedge.sum = cross * std::acos(std::clamp(cosine, -1.0F, 1.0F));
+        wedge.same_next_point = wedge_leading_to_[next];
+        wedge_leading_to_[next] = index;
+    }
+    wedges_.push_back(wedge);
+}
+
+/// Union-find with path halving.
+int CreaseNormals::leader_of(int wedge) {
+    while (wedges_[wedge].leader != wedge) {
+        wedges_[wedge].leader = wedges_[wedges_[wedge].leader].leader;
+        wedge = wedges_[wedge].leader;
+    }
+    return wedge;
+}
+
+void CreaseNormals::join_across_gentle_edge(int wedge) {
+    int other = wedge_leading_to_[wedges_[wedge].previous_point];
+    for (int tried = 0; other >= 0 && tried < max_faces_tried_per_edge; ++tried) {
+        if (wedges_[wedge].face_normal.dot(wedges_[other].face_normal) > crease_cosine) {
+            const int joining = leader_of(wedge);
+            const int staying = leader_of(other);
+            if (joining != staying) {
+                wedges_[joining].leader = staying;
+                wedges_[staying].sum += wedges_[joining].sum;
+            }
+        }
+        other = wedges_[other].same_next_point;
+    }
+}
+
+Eigen::Vector3f CreaseNormals::normal_of(int wedge) {
+    const Eigen::Vector3d& own = wedges_[wedge].face_normal;
+    const Eigen::Vector3d& smooth = wedges_[leader_of(wedge)].sum;
+    if (own.dot(smooth) > max_lean_cosine) {
+        return smooth.cast<float>();
+    }
+    // A triangle with no area covers no pixel, so any direction serves.
+    return own.isZero() ? Eigen::Vector3f(0, 0, 1) : Eigen::Vector3f(own.cast<float>());
+}
+
+const std::vector<Eigen::Vector3f>& CreaseNormals::around_point(const std::vector<int>& corners) {
+    wedge_leading_to_.resize(positions_.size(), -1);
+    wedges_.clear();
+    normals_.clear();
+    const int count = static_cast<int>(corners.size());
+    for (const int corner : corners) {
+        add_wedge(corner);
+    }
+    for (int wedge = 0; wedge < count; ++wedge) {
+        join_across_gentle_edge(wedge);
+    }
+    for (int wedge = 0; wedge < count; ++wedge) {
+        wedge_leading_to_[wedges_[wedge].next_point] = -1;
+        if (wedges_[wedge].leader == wedge) {
+            wedges_[wedge].sum.normalize();
+        }
+    }
+    for (int wedge = 0; wedge < count; ++wedge) {
+        normals_.push_back(normal_of(wedge));
+    }
+    return normals_;
+}
+
+}  // namespace rst::readers

@@ -1,0 +1,42 @@
+// Computes normals that are smooth across gentle edges and split along sharp ones.
+#pragma once
+
+#include <Eigen/Core>
+#include <vector>
+
+namespace rst::readers {
+
+/// Works a point at a time, in time linear in the number of triangles that meet there.
+class CreaseNormals {
+public:
+    CreaseNormals(const std::vector<Eigen::Vector3f>& positions,
+                  const std::vector<int>& point_of_corner)
+        : positions_(positions), point_of_corner_(point_of_corner) {}
+
+    /// A unit normal for each of `corners`, which are all the corners on one point.
+    const std::vector<Eigen::Vector3f>& around_point(const std::vector<int>& corners);
+
+private:
+    /// One triangle's corner on the point. Wedges joined by gentle edges form a group.
+    struct Wedge {
+        Eigen::Vector3d face_normal;  ///< Unit, or zero for a triangle with no area.
+        Eigen::Vector3d sum;          ///< The weighted normal; in a leader, that of the group.
+        int next_point;
+        int previous_point;
+        int same_next_point;  ///< An earlier wedge with the same `next_point`, or -1.
+        int leader;
+    };
+
+    void add_wedge(int corner);
+    int leader_of(int wedge);
+    void join_across_gentle_edge(int wedge);
+    Eigen::Vector3f normal_of(int wedge);
+
+    const std::vector<Eigen::Vector3f>& positions_;
+    const std::vector<int>& point_of_corner_;
+    std::vector<int> wedge_leading_to_;  ///< By point: the latest wedge with it as `next_point`.
+    std::vector<Wedge> wedges_;
+    std::vector<Eigen::Vector3f> normals_;
+};
+
+}  // namespace rst::readers

@@ -1,0 +1,285 @@
+// Reads Wavefront OBJ.
+#include <array>
+#include <cstdint>
+#include <map>
+#include <utility>
+
+#include "scene/readers/mtl.hpp"
+#include "scene/readers/readers.hpp"
+#include "scene/readers/text.hpp"
+
+namespace rst::readers {
+namespace {
+
+template <std::size_t Count>
+bool is_among(std::string_view word, const std::array<std::string_view, Count>& keywords) {
+    return std::any_of(keywords.begin(), keywords.end(),
+                       [&](std::string_view keyword) { return is_keyword(word, keyword); });
+}
+
+constexpr std::array<std::string_view, 3> line_keywords{"l", "curv", "curv2"};
+constexpr std::array<std::string_view, 26> ignored_keywords{
+    "g",     "o",     "s",     "p",        "vp",       "mg",     "cstype",     "deg",      "bmat",
+    "step",  "parm",  "trim",  "hole",     "scrv",     "sp",     "end",        "con",      "lod",
+    "ctech", "stech", "bevel", "c_interp", "d_interp", "usemap", "shadow_obj", "trace_obj"};
+
+/// A face may name a vertex that comes later, so only the end of the file can prove it wrong.
+struct HighestIndex {
+    std::int64_t index = 0;  ///< From 1, as in the file.
+    std::uint64_t line = 0;
+};
+
+class ObjReader {
+public:
+    ObjReader(const std::filesystem::path& path, Report& report)
+        : input_(path, &report), report_(report), library_(path.parent_path(), report) {
+        raw_.colors.per_point = true;
+    }
+
+    RawMesh read() {
+        for (std::string_view line; input_.next_line(line);) {
+            read_statement(is_continued(line) ? join_continued(line) : line);
+        }
+        check_range(highest_point_, raw_.points.size(), "vertex");
+        check_attribute(highest_tex_coord_, raw_.tex_coords.values.size(), "texture coordinate");
+        check_attribute(highest_normal_, raw_.normals.values.size(), "normal");
+        if (raw_.tex_coords.of_corner.empty()) {
+            raw_.tex_coords.values.clear();
+        }
+        scale_colors();
+        load_materials();
+        return std::move(raw_);
+    }
+
+private:
+    /// A backslash in a comment is the end of a Windows path, not a continuation.
+    static bool is_continued(std::string_view line) {
+        line = trim(line);
+        return !line.empty() && line.back() == '\\' && line.find('#') == std::string_view::npos;
+    }
+
+    std::string_view join_continued(std::string_view line) {
+        joined_.clear();
+        while (is_continued(line)) {
+            joined_ += line.substr(0, line.rfind('\\'));
+            joined_ += ' ';
+            if (!input_.next_line(line)) {
+                input_.fail("the file ends in the middle of a continued line");
+            }
+        }
+        joined_ += line;
+        return joined_;
+    }
+
+    void read_statement(std::string_view text) {
+        const std::string_view keyword = take_word(text);
+        if (is_keyword(keyword, "v")) {
+            read_point(text);
+        } else if (is_keyword(keyword, "f") || is_keyword(keyword, "fo")) {
+            read_face(before_comment(text));
+        } else if (is_keyword(keyword, "vt")) {
+            read_tex_coord(text);
+        } else if (is_keyword(keyword, "vn")) {
+            read_normal(text);
+        } else if (is_keyword(keyword, "usemtl")) {
+            use_material(std::string(trim(text)));
+        } else if (is_keyword(keyword, "mtllib")) {
+            library_.read(trim(text));
+        } else if (is_among(keyword, line_keywords)) {
+            ++raw_.line_count;
+        } else if (is_keyword(keyword, "surf")) {
+            report_.warn("free-form surfaces are not drawn; export them as polygons");
+        } else if (!before_comment(keyword).empty() && !is_among(keyword, ignored_keywords)) {
+            skip_unknown(keyword);
+        }
+    }
+
+    /// What is not even a word may be a damaged vertex, whose loss would shift every later index.
+    void skip_unknown(std::string_view keyword) {
+        const std::string lower = lower_case(keyword);
+        if (lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") != std::string::npos) {
+            input_.fail(in_quotes(keyword) + " is not an OBJ statement");
+        }
+        if (unknown_keywords_.insert(lower).second) {
+            report_.warn(input_.place() + ": skipped the unknown statement " + in_quotes(keyword));
+        }
+    }
+
+    /// Fills `numbers_` and returns how many there were. A '#' after "1." is Microsoft's NaN.
+    std::size_t read_numbers(std::string_view text) {
+        std::size_t count = 0;
+        for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
+            std::optional<double> value = parse<double>(word);
+            if (!value && word.find("1.#") == std::string_view::npos &&
+                word != before_comment(word)) {
+                word = before_comment(word);
+                text = {};
+                if (word.empty()) {
+                    break;
+                }
+            }
+            if (count == numbers_.size()) {
+                input_.fail("the line has too many numbers");
+            }
+            numbers_[count++] = value ? *value : input_.number(word);
+        }
+        return count;
+    }
+
+    Eigen::Vector3f three_numbers(std::size_t first) const {
+        return {narrow(numbers_[first]), narrow(numbers_[first + 1]), narrow(numbers_[first + 2])};
+    }
+
+    /// x y z, and then either a weight, which only curves use, or r g b with an optional alpha.
+    void read_point(std::string_view text) {
+        const std::size_t count = read_numbers(text);
+        if (count < 3 || count == 5) {
+            input_.fail("a vertex has " + counted(count, "number") +
+                        "; it needs x y z, optionally with r g b");
+        }
+        RawMesh::check_point_count(raw_.points.size() + 1);
+        if (count >= 6) {
+            raw_.colors.values.resize(raw_.points.size(), Eigen::Vector3f::Constant(no_color));
+            raw_.colors.add(three_numbers(3));
+        }
+        raw_.points.emplace_back(input_.finite(numbers_[0]), input_.finite(numbers_[1]),
+                                 input_.finite(numbers_[2]));
+    }
+
+    void read_tex_coord(std::string_view text) {
+        const std::size_t count = read_numbers(text);
+        if (count == 0) {
+            input_.fail("a texture coordinate has no numbers");
+        }
+        raw_.tex_coords.add({narrow(numbers_[0]), count > 1 ? narrow(numbers_[1]) : 0.0F});
+    }
+
+    void read_normal(std::string_view text) {
+        if (read_numbers(text) < 3) {
+            input_.fail("a normal needs three numbers");
+        }
+        raw_.normals.add(three_numbers(0));
+    }
+
+    void read_face(std::string_view text) {
+        ring_.clear();
+        for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
+            ring_.push_back(parse_corner(word));
+        }
+        // Some exporters write a loose edge as a face of two corners.
+        if (ring_.size() < 2 || (ring_.size() == 2 && input_.line_was_cut())) {
+            input_.fail("a face has fewer than three corners");
+        }
+        raw_.add_face(ring_, material_);
+    }
+
+    /// v, v/vt, v//vn or v/vt/vn.
+    Corner parse_corner(std::string_view word) {
+        std::array<std::int64_t, 3> indices{};
+        const char* at = word.data();
+        const char* end = at + word.size();
+        for (std::int64_t& index : indices) {
+            at += at != end && *at == '+' ? 1 : 0;
+            const std::from_chars_result result = std::from_chars(at, end, index);
+            at = result.ec == std::errc() ? result.ptr : at;
+            if (at == end || *at != '/') {
+                break;
+            }
+            ++at;
+        }
+        if (at != end || indices[0] == 0) {
+            input_.fail(in_quotes(word) +
+                        " is not a face corner; indices are whole numbers from 1");
+        }
+        return {resolve(indices[0], raw_.points.size(), highest_point_),
+                resolve(indices[1], raw_.tex_coords.values.size(), highest_tex_coord_),
+                resolve(indices[2], raw_.normals.values.size(), highest_normal_)};
+    }
+
+    /// Negative indices count back from the latest of `count` entries, and 0 gives `none`.
+    int resolve(std::int64_t index, std::size_t count, HighestIndex& highest) const {
+        if (index < -static_cast<std::int64_t>(count) ||
+            index > static_cast<std::int64_t>(max_points)) {
+            input_.fail("index " + std::to_string(index) + " is out of range");
+        }
+        if (index > highest.index) {
+            highest = {index, input_.line_number()};
+        }
+        return static_cast<int>(index < 0 ? static_cast<std::int64_t>(count) + index : index - 1);
+    }
+
+    static void check_range(const HighestIndex& highest, std::size_t count,
+                            const std::string& noun) {
+        if (highest.index > static_cast<std::int64_t>(count)) {
+            throw ReadError("line " + std::to_string(highest.line) + ": a face uses " + noun + " " +
+                            std::to_string(highest.index) + ", but the file has " +
+                            std::to_string(count));
+        }
+    }
+
+    /// Tools that strip all vt or vn lines often leave the indices to them.
+    void check_attribute(const HighestIndex& highest, std::size_t count, const std::string& noun) {
+        if (count > 0) {
+            check_range(highest, count, noun);
+        } else if (highest.index > 0) {
+            report_.warn("faces use " + noun + "s, but the file has none; those are ignored");
+        }
+    }
+
+    void use_material(const std::string& name) {
+        const int next_index = static_cast<int>(material_names_.size());
+        const auto [place, is_new] = material_indices_.try_emplace(name, next_index);
+        if (is_new) {
+            material_names_.push_back(name);
+        }
+        material_ = place->second;
+    }
+
+    void scale_colors() {
+        const float scale = color_scale(largest_channel(raw_.colors.values));
+        for (Eigen::Vector3f& color : raw_.colors.values) {
+            color = color.x() == no_color ? Eigen::Vector3f(255, 255, 255)
+                                          : Eigen::Vector3f(color * scale);
+        }
+    }
+
+    /// Done last, because `mtllib` may follow `usemtl`. Only materials that faces use are loaded.
+    void load_materials() {
+        std::map<int, int> loaded{{none, none}};
+        for (MeshPart& part : raw_.parts) {
+            const auto [place, is_new] = loaded.try_emplace(part.material, none);
+            if (is_new) {
+                if (auto material = library_.load(material_names_[part.material])) {
+                    place->second = static_cast<int>(raw_.materials.size());
+                    raw_.materials.push_back(std::move(*material));
+                }
+            }
+            part.material = place->second;
+        }
+    }
+
+    static constexpr float no_color = std::numeric_limits<float>::lowest();
+
+    Input input_;
+    Report& report_;
+    MaterialLibrary library_;
+    RawMesh raw_;
+    std::string joined_;
+    std::array<double, 7> numbers_{};
+    std::vector<Corner> ring_;
+    HighestIndex highest_point_;
+    HighestIndex highest_tex_coord_;
+    HighestIndex highest_normal_;
+    std::vector<std::string> material_names_;
+    std::map<std::string, int> material_indices_;
+    int material_ = none;
+    std::set<std::string> unknown_keywords_;
+};
+
+}  // namespace
+
+RawMesh read_obj(const std::filesystem::path& path, Report& report) {
+    return ObjReader(path, report).read();
+}
+
+}  // namespace rst::readers

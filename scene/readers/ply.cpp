@@ -1,0 +1,458 @@
+// Reads PLY: ASCII, or binary in either byte order.
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <utility>
+
+#include "scene/readers/readers.hpp"
+#include "scene/readers/text.hpp"
+#include "scene/readers/textures.hpp"
+
+namespace rst::readers {
+namespace {
+
+enum class Kind { Signed, Unsigned, Real };
+
+struct Type {
+    std::string_view name;
+    std::string_view sized_name;
+    Kind kind;
+    std::size_t bytes;
+};
+
+constexpr std::array<Type, 10> types{{
+    {"char", "int8", Kind::Signed, 1},
+    {"uchar", "uint8", Kind::Unsigned, 1},
+    {"short", "int16", Kind::Signed, 2},
+    {"ushort", "uint16", Kind::Unsigned, 2},
+    {"int", "int32", Kind::Signed, 4},
+    {"uint", "uint32", Kind::Unsigned, 4},
+    {"int64", "int64", Kind::Signed, 8},
+    {"uint64", "uint64", Kind::Unsigned, 8},
+    {"float", "float32", Kind::Real, 4},
+    {"double", "float64", Kind::Real, 8},
+}};
+
+/// A property, with its values in the record that was read last.
+struct Property {
+    std::string name;
+    const Type* type = nullptr;
+    const Type* length_type = nullptr;  ///< Null unless the property is a list.
+    double value = 0;
+    std::vector<double> list;
+};
+
+using Names = std::initializer_list<std::string_view>;
+using Triple = std::array<const Property*, 3>;
+
+struct Element {
+    std::string name;
+    std::uint64_t count = 0;
+    std::vector<Property> properties;
+
+    const Property* scalar(Names names) const { return find(names, false); }
+    const Property* list(Names names) const { return find(names, true); }
+
+    const Property* find(Names names, bool is_list) const {
+        for (const Property& property : properties) {
+            if ((property.length_type != nullptr) == is_list &&
+                std::find(names.begin(), names.end(), property.name) != names.end()) {
+                return &property;
+            }
+        }
+        return nullptr;
+    }
+
+    std::optional<Triple> triple(Names first, Names second, Names third) const {
+        const Triple found{scalar(first), scalar(second), scalar(third)};
+        const bool is_whole = std::find(found.begin(), found.end(), nullptr) == found.end();
+        return is_whole ? std::optional(found) : std::nullopt;
+    }
+
+    std::optional<Triple> color() const {
+        return triple({"red", "r", "diffuse_red"}, {"green", "g", "diffuse_green"},
+                      {"blue", "b", "diffuse_blue"});
+    }
+};
+
+struct Header {
+    std::optional<ByteOrder> byte_order;  ///< Nothing for ASCII.
+    std::vector<Element> elements;
+    std::vector<std::string> texture_names;
+};
+
+const Type* parse_type(std::string_view word, const Input& input) {
+    for (const Type& type : types) {
+        if (is_keyword(word, type.name) || is_keyword(word, type.sized_name)) {
+            return &type;
+        }
+    }
+    input.fail(in_quotes(word) + " is not a PLY type");
+}
+
+std::optional<ByteOrder> parse_format(std::string_view word, const Input& input) {
+    if (is_keyword(word, "binary_little_endian")) {
+        return ByteOrder::Little;
+    }
+    if (is_keyword(word, "binary_big_endian")) {
+        return ByteOrder::Big;
+    }
+    if (!is_keyword(word, "ascii")) {
+        input.fail(in_quotes(word) + " is not a PLY format");
+    }
+    return std::nullopt;
+}
+
+Element parse_element(std::string_view text, const Input& input) {
+    const std::string name = lower_case(take_word(text));
+    const std::optional<std::uint64_t> count = parse<std::uint64_t>(take_word(text));
+    if (!count) {
+        input.fail("an element needs a name and a count");
+    }
+    return {name, *count, {}};
+}
+
+Property parse_property(std::string_view text, const Input& input) {
+    Property property;
+    std::string_view word = take_word(text);
+    if (is_keyword(word, "list")) {
+        property.length_type = parse_type(take_word(text), input);
+        word = take_word(text);
+    }
+    property.type = parse_type(word, input);
+    property.name = lower_case(take_word(text));
+    return property;
+}
+
+/// The next line that is not blank; empty at the end of the file.
+std::string_view next_filled_line(Input& input) {
+    for (std::string_view line; input.next_line(line);) {
+        if (!trim(line).empty()) {
+            return trim(line);
+        }
+    }
+    return {};
+}
+
+Header read_header(Input& input, Report& report) {
+    if (!is_keyword(next_filled_line(input), "ply")) {
+        input.fail("this is not a PLY file: it does not begin with 'ply'");
+    }
+    Header header;
+    while (true) {
+        std::string_view line = next_filled_line(input);
+        const std::string keyword = lower_case(take_word(line));
+        if (keyword == "end_header") {
+            return header;
+        }
+        if (input.remaining() == 0) {
+            input.fail("the file ends before 'end_header'; it was cut short");
+        }
+        if (keyword == "format") {
+            header.byte_order = parse_format(take_word(line), input);
+        } else if (keyword == "element") {
+            header.elements.push_back(parse_element(line, input));
+        } else if (keyword == "property" && !header.elements.empty()) {
+            header.elements.back().properties.push_back(parse_property(line, input));
+        } else if (keyword == "comment" || keyword == "obj_info") {
+            if (is_keyword(take_word(line), "texturefile")) {
+                header.texture_names.emplace_back(trim(line));
+            }
+        } else if (header.elements.empty()) {
+            // Some exporters sign the file without the word "comment".
+            report.warn(input.place() + ": skipped the unknown header line " + in_quotes(keyword));
+        } else {
+            input.fail(in_quotes(keyword) + " does not belong in a PLY header");
+        }
+    }
+}
+
+/// A value takes at least its type's size, or in ASCII a digit and a separator.
+void check_counts_fit(const Header& header, const Input& input) {
+    std::uint64_t room = input.remaining() + (header.byte_order ? 0 : 1);
+    for (const Element& element : header.elements) {
+        std::uint64_t record_bytes = 0;
+        for (const Property& property : element.properties) {
+            const Type* first = property.length_type ? property.length_type : property.type;
+            record_bytes += header.byte_order ? first->bytes : 2;
+        }
+        if (element.count > (record_bytes == 0 ? 0 : room / record_bytes)) {
+            input.fail("the header counts " + std::to_string(element.count) + " of " +
+                       in_quotes(element.name) +
+                       ", more than the file has room for; it is cut short or damaged");
+        }
+        room -= element.count * record_bytes;
+    }
+}
+
+Eigen::Vector3f vector_of(const Triple& triple) {
+    return {narrow(triple[0]->value), narrow(triple[1]->value), narrow(triple[2]->value)};
+}
+
+/// Brings colours to 0..255. Tools put 0..255 in every type, so the values have a say too.
+void scale_colors(std::vector<Eigen::Vector3f>& colors, const Type& type) {
+    const float largest = largest_channel(colors);
+    float scale = 1;
+    if (type.kind == Kind::Real) {
+        scale = color_scale(largest);
+    } else if (type.bytes > 1 && largest > 255) {
+        scale = 255.0F / 65535;
+    }
+    for (Eigen::Vector3f& color : colors) {
+        color *= scale;
+    }
+}
+
+class PlyReader {
+public:
+    PlyReader(const std::filesystem::path& path, Report& report)
+        : input_(path, &report), report_(report), header_(read_header(input_, report)) {
+        Textures textures(report);
+        for (const std::string& name : header_.texture_names) {
+            Material& material = raw_.materials.emplace_back().material;
+            material.name = name;
+            textures.apply(textures.from_file(path.parent_path(), name), nullptr, material);
+        }
+    }
+
+    RawMesh read() {
+        check_counts_fit(header_, input_);
+        count_vertices();
+        for (Element& element : header_.elements) {
+            if (element.count > 0) {
+                read_element(element);
+            }
+        }
+        check_end();
+        add_face_attributes();
+        return std::move(raw_);
+    }
+
+private:
+    void count_vertices() {
+        for (const Element& element : header_.elements) {
+            if (element.name == "vertex" && vertex_count_ > 0) {
+                input_.fail("the header has two 'vertex' elements");
+            }
+            vertex_count_ = element.name == "vertex" ? element.count : vertex_count_;
+        }
+        RawMesh::check_point_count(vertex_count_);
+    }
+
+    void read_element(Element& element) {
+        if (element.name == "vertex") {
+            read_vertices(element);
+        } else if (element.name == "face" || element.name == "tristrips") {
+            read_faces(element);
+        } else {
+            raw_.line_count += element.name == "edge" ? element.count : 0;
+            for (std::uint64_t i = 0; i < element.count; ++i) {
+                read_record(element, i);
+            }
+        }
+    }
+
+    double read_value(const Type& type) {
+        if (!header_.byte_order) {
+            return input_.number(take_word(line_));
+        }
+        const std::string_view bytes = input_.take(type.bytes);
+        if (type.kind == Kind::Real) {
+            return real_from(bytes, *header_.byte_order);
+        }
+        const std::uint64_t bits = unsigned_from(bytes, *header_.byte_order);
+        const std::uint64_t sign = std::uint64_t{1} << (8 * type.bytes - 1);
+        if (type.kind == Kind::Signed && (bits & sign) != 0) {
+            return -static_cast<double>(sign - (bits ^ sign));
+        }
+        return static_cast<double>(bits);
+    }
+
+    void read_list(Property& property) {
+        const double length = read_value(*property.length_type);
+        const std::uint64_t room =
+            header_.byte_order ? input_.remaining() / property.type->bytes : line_.size() / 2;
+        if (length < 0 || length != std::floor(length) || length > static_cast<double>(room)) {
+            input_.fail("the list " + in_quotes(property.name) +
+                        " does not hold as many values as it counts; it is cut short or damaged");
+        }
+        property.list.resize(static_cast<std::size_t>(length));
+        for (double& value : property.list) {
+            value = read_value(*property.type);
+        }
+    }
+
+    /// An ASCII record is exactly one line, so a wrong count cannot pass one element for another.
+    void read_record(Element& element, std::uint64_t index) {
+        if (!header_.byte_order) {
+            line_ = next_filled_line(input_);
+            if (line_.empty()) {
+                input_.fail("the file ends after " + std::to_string(index) + " of " +
+                            std::to_string(element.count) + " " + in_quotes(element.name) +
+                            " records; it is cut short or its header is wrong");
+            }
+        }
+        for (Property& property : element.properties) {
+            if (property.length_type != nullptr) {
+                read_list(property);
+            } else {
+                property.value = read_value(*property.type);
+            }
+        }
+        if (!line_.empty() && !trim(before_comment(line_)).empty()) {
+            input_.fail("the line has more values than the header gives a " +
+                        in_quotes(element.name));
+        }
+    }
+
+    void read_vertices(Element& element) {
+        const std::optional<Triple> point = element.triple({"x"}, {"y"}, {"z"});
+        const std::optional<Triple> normal =
+            element.triple({"nx", "normal_x"}, {"ny", "normal_y"}, {"nz", "normal_z"});
+        const std::optional<Triple> color = element.color();
+        const Property* u = element.scalar({"s", "u", "texture_u", "texture_s"});
+        const Property* v = element.scalar({"t", "v", "texture_v", "texture_t"});
+        if (!point) {
+            input_.fail("the header gives a vertex no x, y and z");
+        }
+        raw_.points.reserve(element.count);
+        for (std::uint64_t i = 0; i < element.count; ++i) {
+            read_record(element, i);
+            const auto& [x, y, z] = *point;
+            raw_.points.emplace_back(input_.finite(x->value), input_.finite(y->value),
+                                     input_.finite(z->value));
+            if (normal) {
+                raw_.normals.add(vector_of(*normal));
+            }
+            if (color) {
+                raw_.colors.add(vector_of(*color));
+            }
+            if (u != nullptr && v != nullptr) {
+                raw_.tex_coords.add({narrow(u->value), narrow(v->value)});
+            }
+        }
+        raw_.normals.per_point = normal.has_value();
+        raw_.colors.per_point = color.has_value();
+        raw_.tex_coords.per_point = !raw_.tex_coords.values.empty();
+        if (color) {
+            scale_colors(raw_.colors.values, *color->front()->type);
+        }
+    }
+
+    Corner corner_at(double index) const {
+        if (index < 0 || index != std::floor(index) ||
+            index >= static_cast<double>(vertex_count_)) {
+            input_.fail("a face uses a vertex that is not among the file's " +
+                        std::to_string(vertex_count_));
+        }
+        return {static_cast<int>(index)};
+    }
+
+    void read_faces(Element& element) {
+        const Property* indices = element.list({"vertex_indices", "vertex_index"});
+        const Property* tex_coords = element.list({"texcoord"});
+        const Property* texture_number = element.scalar({"texnumber"});
+        const std::optional<Triple> color = element.color();
+        if (indices == nullptr) {
+            input_.fail("the header gives a face no list 'vertex_indices'");
+        }
+        const bool is_strips = element.name == "tristrips";
+        for (std::uint64_t i = 0; i < element.count; ++i) {
+            read_record(element, i);
+            const int material = material_of(texture_number != nullptr ? texture_number->value : 0);
+            if (is_strips) {
+                add_strips(indices->list, material);
+                continue;
+            }
+            const int color_index = color ? face_colors_.add(vector_of(*color)) : none;
+            ring_.clear();
+            for (const double index : indices->list) {
+                ring_.emplace_back(corner_at(index)).color = color_index;
+            }
+            if (tex_coords != nullptr) {
+                set_ring_tex_coords(tex_coords->list);
+            }
+            raw_.add_face(ring_, material);
+        }
+        if (color) {
+            face_color_type_ = color->front()->type;
+        }
+    }
+
+    int material_of(double texture_number) const {
+        const bool exists =
+            texture_number >= 0 && texture_number < static_cast<double>(raw_.materials.size());
+        return exists ? static_cast<int>(texture_number) : none;
+    }
+
+    void set_ring_tex_coords(const std::vector<double>& uvs) {
+        if (!uvs.empty() && uvs.size() != 2 * ring_.size()) {
+            input_.fail("a face needs two 'texcoord' values a corner");
+        }
+        for (std::size_t i = 0; 2 * i < uvs.size(); ++i) {
+            ring_[i].tex_coord = face_tex_coords_.add({narrow(uvs[2 * i]), narrow(uvs[2 * i + 1])});
+        }
+    }
+
+    /// -1 ends a strip. Every second triangle is turned over, so that all face the same way.
+    void add_strips(const std::vector<double>& indices, int material) {
+        std::size_t length = 0;
+        for (std::size_t i = 0; i < indices.size(); ++i) {
+            length = indices[i] == -1 ? 0 : length + 1;
+            if (length >= 3) {
+                ring_ = {corner_at(indices[i - 2]), corner_at(indices[i - 1]),
+                         corner_at(indices[i])};
+                if (length % 2 == 0) {
+                    std::swap(ring_[0], ring_[1]);
+                }
+                raw_.add_face(ring_, material);
+            }
+        }
+    }
+
+    void check_end() {
+        if (!header_.byte_order && !next_filled_line(input_).empty()) {
+            input_.fail("the file has more records than its header counts");
+        }
+        // A final line end is harmless.
+        if (input_.remaining() > 2) {
+            report_.warn("ignored " + counted(input_.remaining(), "byte") +
+                         " after the records that the header counts");
+        }
+    }
+
+    /// Where both are given, a face's UVs win, as only they can show seams, and a vertex's colour
+    /// wins, as it is the finer.
+    void add_face_attributes() {
+        if (!face_tex_coords_.values.empty()) {
+            raw_.tex_coords.values = std::move(face_tex_coords_.values);
+            raw_.tex_coords.per_point = false;
+        }
+        if (raw_.colors.per_point) {
+            raw_.colors.of_corner.clear();
+        } else if (face_color_type_ != nullptr) {
+            raw_.colors.values = std::move(face_colors_.values);
+            scale_colors(raw_.colors.values, *face_color_type_);
+        }
+    }
+
+    Input input_;
+    Report& report_;
+    Header header_;
+    RawMesh raw_;
+    std::uint64_t vertex_count_ = 0;
+    std::string_view line_;
+    std::vector<Corner> ring_;
+    Attribute<Eigen::Vector2f> face_tex_coords_;
+    Attribute<Eigen::Vector3f> face_colors_;
+    const Type* face_color_type_ = nullptr;
+};
+
+}  // namespace
+
+RawMesh read_ply(const std::filesystem::path& path, Report& report) {
+    return PlyReader(path, report).read();
+}
+
+}  // namespace rst::readers

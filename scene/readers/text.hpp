@@ -1,0 +1,95 @@
+// Words and numbers in a line of text, the same in every locale.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace rst::readers {
+
+inline bool is_space(char c) {
+    return static_cast<unsigned char>(c) <= ' ';
+}
+
+inline char lower_case(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+inline std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) {
+        c = lower_case(c);
+    }
+    return lower;
+}
+
+/// Whether `word` is `keyword`, which is given in lower case, in either letter case.
+inline bool is_keyword(std::string_view word, std::string_view keyword) {
+    return std::equal(word.begin(), word.end(), keyword.begin(), keyword.end(),
+                      [](char a, char b) { return lower_case(a) == b; });
+}
+
+inline bool starts_with(std::string_view text, std::string_view prefix) {
+    return text.substr(0, prefix.size()) == prefix;
+}
+
+inline std::string_view trim(std::string_view text) {
+    while (!text.empty() && is_space(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && is_space(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
+/// Removes the first word from `text` and returns it; it is empty when no word is left.
+inline std::string_view take_word(std::string_view& text) {
+    std::size_t begin = 0;
+    while (begin < text.size() && is_space(text[begin])) {
+        ++begin;
+    }
+    std::size_t end = begin;
+    while (end < text.size() && !is_space(text[end])) {
+        ++end;
+    }
+    const std::string_view word(text.data() + begin, end - begin);
+    text.remove_prefix(end);
+    return word;
+}
+
+inline std::string_view before_comment(std::string_view text) {
+    return text.substr(0, text.find('#'));
+}
+
+/// The whole of `word` as a `Number`, or nothing.
+template <typename Number>
+std::optional<Number> parse(std::string_view word) {
+    if (word.size() > 1 && word[0] == '+' && word[1] != '-') {
+        word.remove_prefix(1);
+    }
+    Number value{};
+    const char* end = word.data() + word.size();
+    const std::from_chars_result result = std::from_chars(word.data(), end, value);
+    if (result.ec != std::errc() || result.ptr != end) {
+        return std::nullopt;
+    }
+    return value;
+}
+
+/// Text from a file as a message shows it: in quotes, and cut short if it is long.
+inline std::string in_quotes(std::string_view text) {
+    constexpr std::size_t longest = 120;
+    return "'" + std::string(text.substr(0, longest)) + (text.size() > longest ? "...'" : "'");
+}
+
+/// "1 point", "4 points".
+inline std::string counted(std::uint64_t count, const std::string& noun) {
+    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace rst::readers

@@ -1,0 +1,202 @@
+// Finds and decodes the textures of one model, each once.
+#include "scene/readers/textures.hpp"
+
+#include <array>
+#include <cstdint>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "scene/readers/input.hpp"
+#include "scene/readers/text.hpp"
+
+namespace rst::readers {
+namespace {
+
+constexpr std::uint64_t max_side = 16384;
+constexpr std::uint64_t max_file_bytes = std::uint64_t{1} << 30U;
+constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
+constexpr const char* damaged = "is damaged or cut short; save it again";
+
+void check_sides(std::uint64_t width, std::uint64_t height) {
+    if (width > max_side || height > max_side) {
+        throw ReadError("is larger than the limit of 16384 pixels a side; scale it down");
+    }
+}
+
+void check_file_size(std::uint64_t bytes) {
+    if (bytes > max_file_bytes) {
+        throw ReadError("is larger than the limit of 1 GiB; scale it down");
+    }
+}
+
+std::uint32_t png_checksum(std::string_view bytes) {
+    static constexpr std::array<std::uint32_t, 256> table = [] {
+        std::array<std::uint32_t, 256> remainders{};
+        for (std::uint32_t byte = 0; byte < remainders.size(); ++byte) {
+            std::uint32_t remainder = byte;
+            for (int bit = 0; bit < 8; ++bit) {
+                remainder = (remainder >> 1U) ^ ((remainder & 1U) * 0xEDB88320U);
+            }
+            remainders[byte] = remainder;
+        }
+        return remainders;
+    }();
+    std::uint32_t sum = ~0U;
+    for (const char byte : bytes) {
+        sum = table[(sum ^ static_cast<unsigned char>(byte)) & 0xFFU] ^ (sum >> 8U);
+    }
+    return ~sum;
+}
+
+/// libpng prints to stderr about damage and about the colour profiles that common editors write,
+/// and OpenCV cannot stop it. So it gets only sound chunks, and only those that hold pixels.
+std::string png_pixel_chunks(std::string_view file) {
+    constexpr std::size_t frame_bytes = 12;  // Length, type and checksum.
+    std::string kept(png_signature);
+    file.remove_prefix(png_signature.size());
+    while (file.size() >= frame_bytes) {
+        const std::size_t length = unsigned_from(file.substr(0, 4), ByteOrder::Big);
+        if (length > file.size() - frame_bytes) {
+            break;
+        }
+        const std::string_view type = file.substr(4, 4);
+        if (type[0] != lower_case(type[0]) || type == "tRNS") {
+            if (png_checksum(file.substr(4, 4 + length)) !=
+                unsigned_from(file.substr(8 + length, 4), ByteOrder::Big)) {
+                break;
+            }
+            kept += file.substr(0, frame_bytes + length);
+        }
+        if (type == "IHDR" && length >= 8) {
+            check_sides(unsigned_from(file.substr(8, 4), ByteOrder::Big),
+                        unsigned_from(file.substr(12, 4), ByteOrder::Big));
+        } else if (type == "IEND") {
+            return kept;
+        }
+        file.remove_prefix(frame_bytes + length);
+    }
+    throw ReadError(damaged);
+}
+
+/// OpenCV fills the missing rows of a cut JPEG without a word. A whole one has an end-of-image
+/// marker after its last start-of-scan marker.
+bool is_cut_jpeg(std::string_view file) {
+    return starts_with(file, "\xFF\xD8") &&
+           file.find("\xFF\xD9", file.rfind("\xFF\xDA")) == std::string_view::npos;
+}
+
+cv::Mat channel(const cv::Mat& image, int index) {
+    cv::Mat plane;
+    cv::extractChannel(image, plane, index);
+    return plane;
+}
+
+cv::Mat to_bgra(cv::Mat image) {
+    if (image.depth() != CV_8U) {
+        image.convertTo(image, CV_8U, image.depth() == CV_16U ? 255.0 / 65535 : 255.0);
+    }
+    // An alpha channel of nothing but zeros is padding, as in many 32-bit BMP files.
+    if (image.channels() == 4 && cv::countNonZero(channel(image, 3)) == 0) {
+        cv::cvtColor(image, image, cv::COLOR_BGRA2BGR);
+    }
+    if (image.channels() != 4) {
+        cv::cvtColor(image, image,
+                     image.channels() == 1 ? cv::COLOR_GRAY2BGRA : cv::COLOR_BGR2BGRA);
+    }
+    return image;
+}
+
+cv::Mat decode_image(std::string_view file) {
+    check_file_size(file.size());
+    if (file.empty() || is_cut_jpeg(file)) {
+        throw ReadError(damaged);
+    }
+    std::string bytes =
+        starts_with(file, png_signature) ? png_pixel_chunks(file) : std::string(file);
+    const cv::Mat encoded(1, static_cast<int>(bytes.size()), CV_8U, bytes.data());
+    const cv::Mat image = cv::imdecode(encoded, cv::IMREAD_UNCHANGED);
+    if (image.empty()) {
+        throw ReadError(
+            "is in a format that OpenCV does not read (TGA, DDS and KTX are such);"
+            " convert it to PNG or JPEG");
+    }
+    check_sides(image.cols, image.rows);
+    return to_bgra(image);
+}
+
+/// An opacity map speaks through its alpha if it has any, and otherwise through its brightness.
+cv::Mat opacity_of(const cv::Mat& image) {
+    cv::Mat opacity = channel(image, 3);
+    if (cv::countNonZero(opacity != 255) == 0) {
+        cv::cvtColor(image, opacity, cv::COLOR_BGRA2GRAY);
+    }
+    return opacity;
+}
+
+cv::Mat join_opacity(const Image* color, const Image& opacity) {
+    cv::Mat joined(1, 1, CV_8UC4, cv::Scalar::all(255));
+    if (color != nullptr) {
+        joined = color->pixels;
+    }
+    const cv::Size size(std::max(joined.cols, opacity.pixels.cols),
+                        std::max(joined.rows, opacity.pixels.rows));
+    cv::Mat texture;
+    cv::Mat alpha;
+    cv::resize(joined, texture, size);
+    cv::resize(opacity_of(opacity.pixels), alpha, size);
+    cv::insertChannel(alpha, texture, 3);
+    return texture;
+}
+
+}  // namespace
+
+const Image* Textures::from_file(const std::filesystem::path& folder, std::string_view name) {
+    const std::optional<std::filesystem::path> path = finder_.find(folder, name);
+    if (!path) {
+        report_.warn("texture " + in_quotes(name) + " was not found; put it beside the model");
+        return nullptr;
+    }
+    return decode_once(path->u8string(), [&] {
+        Input input(*path);
+        check_file_size(input.remaining());
+        return decode_image(input.take(input.remaining()));
+    });
+}
+
+const Image* Textures::from_bytes(const std::string& name, std::string_view bytes) {
+    return decode_once(name, [&] { return decode_image(bytes); });
+}
+
+const Image* Textures::decode_once(const std::string& name,
+                                   const std::function<cv::Mat()>& decode) {
+    const auto [place, is_new] = images_.try_emplace(name);
+    Image& image = place->second;
+    if (is_new) {
+        image.name = name;
+        try {
+            image.pixels = decode();
+        } catch (const ReadError& error) {
+            report_.warn("texture '" + name + "' " + error.what());
+        } catch (const cv::Exception& error) {
+            report_.warn("texture '" + name + "' cannot be decoded (" + error.err +
+                         "); convert it to PNG or JPEG");
+        }
+    }
+    return image.pixels.empty() ? nullptr : &image;
+}
+
+void Textures::apply(const Image* color, const Image* opacity, Material& material) {
+    if (opacity != nullptr && opacity != color) {
+        cv::Mat& joined = with_opacity_[{color, opacity}];
+        if (joined.empty()) {
+            joined = join_opacity(color, *opacity);
+        }
+        material.texture = joined;
+        material.texture_name = (color != nullptr ? color : opacity)->name;
+    } else if (color != nullptr) {
+        material.texture = color->pixels;
+        material.texture_name = color->name;
+    }
+}
+
+}  // namespace rst::readers

@@ -1,0 +1,43 @@
+// Finds and decodes the textures of one model, each once.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "scene/mesh.hpp"
+#include "scene/readers/file_finder.hpp"
+#include "scene/readers/report.hpp"
+
+namespace rst::readers {
+
+struct Image {
+    std::string name;
+    cv::Mat pixels;  ///< CV_8UC4, BGRA.
+};
+
+/// A texture that is missing or unreadable gives a warning and a null image.
+class Textures {
+public:
+    explicit Textures(Report& report) : report_(report) {}
+
+    const Image* from_file(const std::filesystem::path& folder, std::string_view name);
+    /// Decodes an image file that is embedded in the model; `name` tells it from the others.
+    const Image* from_bytes(const std::string& name, std::string_view bytes);
+
+    /// Makes `color` the material's texture, with its alpha from `opacity`. Either may be null.
+    void apply(const Image* color, const Image* opacity, Material& material);
+
+private:
+    const Image* decode_once(const std::string& name, const std::function<cv::Mat()>& decode);
+
+    Report& report_;
+    FileFinder finder_;
+    std::map<std::string, Image> images_;
+    std::map<std::pair<const Image*, const Image*>, cv::Mat> with_opacity_;
+};
+
+}  // namespace rst::readers
