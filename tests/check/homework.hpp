@@ -185,12 +185,12 @@ inline cv::Mat filled(const Program& program) {
     Pixel pixel(program);
     for (int y = 0; y < size; ++y) {
         for (int x = 0; x < size; ++x) {
-            if (!boxes[0].contains({x, y}) && !boxes[1].contains({x, y})) {
+            if (!boxes[0].contains(cv::Point(x, y)) && !boxes[1].contains(cv::Point(x, y))) {
                 continue;
             }
             pixel.clear(x, y);
             for (int i = 0; i < program.triangles; ++i) {
-                if (boxes[i].contains({x, y})) {
+                if (boxes[i].contains(cv::Point(x, y))) {
                     pixel.draw(triangles[i], i);
                 }
             }
