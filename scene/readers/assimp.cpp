@@ -11,6 +11,7 @@
 #include <mutex>
 #include <utility>
 
+#include "scene/readers/assimp_files.hpp"
 #include "scene/readers/gltf_extensions.hpp"
 #include "scene/readers/readers.hpp"
 #include "scene/readers/text.hpp"
@@ -60,6 +61,7 @@ private:
 const aiScene& import_scene(Assimp::Importer& importer, const std::filesystem::path& path) {
     // Otherwise a file of only bones, cameras or lights yields invented triangles.
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    importer.SetIOHandler(new AssimpFiles(path));  // The importer owns it.
     DroppedFaceWatch watch;
     const aiScene* scene = importer.ReadFile(path.u8string(), aiProcess_ValidateDataStructure);
     if (watch.saw_dropped_faces()) {
@@ -328,6 +330,9 @@ private:
 }  // namespace
 
 RawMesh read_with_assimp(const std::filesystem::path& path, Report& report) {
+    if (has_utf16_mark(Input(path).peek(2))) {
+        throw ReadError(not_text);
+    }
     const bool is_gltf = starts_with(lower_case(path.extension().u8string()), ".gl");
     if (is_gltf) {
         check_gltf_extensions(path, report);

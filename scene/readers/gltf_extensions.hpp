@@ -13,12 +13,18 @@
 
 namespace rst::readers {
 
-/// All of a .gltf file, or the first chunk of a .glb, whose length follows a 12-byte header.
+/// All of a .gltf file, or the first chunk of a .glb, which opens with five 4-byte fields:
+/// magic, version, file length, chunk length and chunk type.
 inline std::string_view gltf_json(Input& input) {
     if (input.peek(4) != "glTF") {
         return input.take(input.remaining());
     }
-    return input.take(unsigned_from(input.take(20).substr(12, 4), ByteOrder::Little));
+    const std::uint64_t file_size = input.remaining();
+    const std::string_view header = input.take(20);
+    if (unsigned_from(header.substr(8, 4), ByteOrder::Little) > file_size) {
+        input.fail("the file is shorter than its header says; it is cut short or damaged");
+    }
+    return input.take(unsigned_from(header.substr(12, 4), ByteOrder::Little));
 }
 
 /// The strings in the array called `key`. Extension names hold no brackets or escapes.

@@ -14,8 +14,6 @@ namespace {
 constexpr std::size_t chunk_bytes = std::size_t{1} << 18U;
 constexpr std::size_t max_line_bytes = std::size_t{1} << 26U;
 constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-constexpr const char* not_text =
-    "the file is not UTF-8 or ASCII text; if it is UTF-16, save it as UTF-8";
 
 /// Microsoft's C library writes NaN and infinity as 1.#QNAN, -1.#IND00 or 1.#INF.
 bool is_microsoft_non_finite(std::string_view word) {

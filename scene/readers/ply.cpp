@@ -255,6 +255,9 @@ private:
 
     double read_value(const Type& type) {
         if (!header_.byte_order) {
+            if (line_.empty()) {
+                input_.fail("the line has fewer values than the header calls for");
+            }
             return input_.number(take_word(line_));
         }
         const std::string_view bytes = input_.take(type.bytes);
