@@ -26,6 +26,19 @@ bool has_decimal_comma(std::string_view word) {
     return word.back() != ',' && parse<double>(with_point).has_value();
 }
 
+/// The first LF, CR or zero byte, or `last`.
+const char* find_line_stop(const char* first, const char* last) {
+    constexpr std::uint64_t each_byte = 0x0101010101010101;
+    for (std::uint64_t bytes = 0; last - first >= 8; first += 8) {
+        std::memcpy(&bytes, first, sizeof bytes);
+        // Subtracting 14 turns on a top bit that was off only if some byte is CR (13) or less.
+        if (((bytes - 14 * each_byte) & ~bytes & (0x80 * each_byte)) != 0) {
+            break;
+        }
+    }
+    return std::find_if(first, last, [](char c) { return c == '\n' || c == '\r' || c == '\0'; });
+}
+
 }  // namespace
 
 std::uint64_t readable_size(const std::filesystem::path& path) {
@@ -93,14 +106,11 @@ bool Input::refill() {
 
 /// Buffers the next line and counts its bytes, without the line end.
 std::size_t Input::line_length() {
-    const auto stops_line = [](unsigned char c) {
-        return c <= '\r' && (c == '\n' || c == '\r' || c == '\0');
-    };
     std::size_t length = 0;
     do {
         const char* first = buffer_.data() + begin_;
         const char* last = buffer_.data() + end_;
-        const char* stop = std::find_if(first + length, last, stops_line);
+        const char* stop = find_line_stop(first + length, last);
         length = stop - first;
         if (length > max_line_bytes) {
             fail("the line is longer than the limit of 64 MiB");

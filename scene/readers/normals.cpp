@@ -2,19 +2,24 @@
 #include "scene/readers/normals.hpp"
 
 #include <Eigen/Geometry>
-#include <algorithm>
 #include <cmath>
 
 namespace rst::readers {
 namespace {
 
-/// cos 40 degrees: a 45-degree chamfer stays sharp, and a cylinder of ten sides turns round.
-constexpr double crease_cosine = 0.766;
+/// cos 44 degrees: as much of a scan as possible is smooth while a 45-degree chamfer stays sharp.
+constexpr double crease_cosine = 0.7193;
 /// cos 60 degrees. Gentle edges can add up to any bend, as at the tip of a cone; a face that
 /// leans further than this from its group keeps its own normal.
 constexpr double max_lean_cosine = 0.5;
 /// An edge has two faces, or four on a sheet that is modelled from both sides.
 constexpr int max_faces_tried_per_edge = 4;
+
+/// Stands in for atan2, in right angles: within 5 degrees, and two angles that make up a right
+/// angle still add to exactly 1.
+double pseudo_angle(double sine, double cosine) {
+    return 1 - cosine / (std::abs(cosine) + sine);
+}
 
 }  // namespace
 
@@ -33,10 +38,8 @@ void CreaseNormals::add_wedge(int corner) {
     const int index = static_cast<int>(wedges_.size());
     Wedge wedge{Eigen::Vector3d::Zero(), Eigen::Vector3d::Zero(), next, previous, -1, index};
     if (double_area > 0) {
-        const double lengths = std::sqrt(forward.squaredNorm() * backward.squaredNorm());
-        const auto cosine = static_cast<float>(forward.dot(backward) / lengths);
         wedge.face_normal = cross * (1 / double_area);
-        wedge.sum = cross * std::acos(std::clamp(cosine, -1.0F, 1.0F));
+        wedge.sum = cross * pseudo_angle(double_area, forward.dot(backward));
         wedge.same_next_point = wedge_leading_to_[next];
         wedge_leading_to_[next] = index;
     }

@@ -23,6 +23,31 @@ constexpr std::array<std::string_view, 26> ignored_keywords{
     "step",  "parm",  "trim",  "hole",     "scrv",     "sp",     "end",        "con",      "lod",
     "ctech", "stech", "bevel", "c_interp", "d_interp", "usemap", "shadow_obj", "trace_obj"};
 
+/// Moves on to the next word; returns false at a comment or the end of the line.
+bool has_more(std::string_view& text) {
+    skip_spaces(text);
+    return !text.empty() && text.front() != '#';
+}
+
+bool take_char(std::string_view& text, char wanted) {
+    const bool is_there = !text.empty() && text.front() == wanted;
+    text.remove_prefix(is_there ? 1 : 0);
+    return is_there;
+}
+
+/// Takes a signed integer, or gives 0 if there is none. Digits past any valid index are left, so
+/// it cannot overflow.
+std::int64_t take_index(std::string_view& text) {
+    const bool is_negative = !take_char(text, '+') && take_char(text, '-');
+    std::int64_t value = 0;
+    while (!text.empty() && text.front() >= '0' && text.front() <= '9' &&
+           value <= static_cast<std::int64_t>(max_points)) {
+        value = 10 * value + (text.front() - '0');
+        text.remove_prefix(1);
+    }
+    return is_negative ? -value : value;
+}
+
 /// A face may name a vertex that comes later, so only the end of the file can prove it wrong.
 struct HighestIndex {
     std::int64_t index = 0;  ///< From 1, as in the file.
@@ -76,7 +101,7 @@ private:
         if (is_keyword(keyword, "v")) {
             read_point(text);
         } else if (is_keyword(keyword, "f") || is_keyword(keyword, "fo")) {
-            read_face(before_comment(text));
+            read_face(text);
         } else if (is_keyword(keyword, "vt")) {
             read_tex_coord(text);
         } else if (is_keyword(keyword, "vn")) {
@@ -105,25 +130,31 @@ private:
         }
     }
 
-    /// Fills `numbers_` and returns how many there were. A '#' after "1." is Microsoft's NaN.
+    /// Fills `numbers_` and returns how many there were.
     std::size_t read_numbers(std::string_view text) {
         std::size_t count = 0;
-        for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
-            std::optional<double> value = parse<double>(word);
-            if (!value && word.find("1.#") == std::string_view::npos &&
-                word != before_comment(word)) {
-                word = before_comment(word);
-                text = {};
-                if (word.empty()) {
-                    break;
-                }
-            }
+        while (has_more(text)) {
             if (count == numbers_.size()) {
                 input_.fail("the line has too many numbers");
             }
-            numbers_[count++] = value ? *value : input_.number(word);
+            numbers_[count++] = take_number(text);
         }
         return count;
+    }
+
+    double take_number(std::string_view& text) const {
+        double value = 0;
+        const char* end = text.data() + text.size();
+        const std::from_chars_result plain = std::from_chars(text.data(), end, value);
+        if (plain.ec == std::errc() && (plain.ptr == end || is_space(*plain.ptr))) {
+            text.remove_prefix(plain.ptr - text.data());
+            return value;
+        }
+        // A '#' begins a comment, except in Microsoft's spellings of NaN, such as -1.#IND.
+        if (text.substr(0, 4).find("1.#") == std::string_view::npos) {
+            text = before_comment(text);
+        }
+        return input_.number(take_word(text));
     }
 
     Eigen::Vector3f three_numbers(std::size_t first) const {
@@ -163,8 +194,8 @@ private:
 
     void read_face(std::string_view text) {
         ring_.clear();
-        for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
-            ring_.push_back(parse_corner(word));
+        while (has_more(text)) {
+            ring_.push_back(take_corner(text));
         }
         // Some exporters write a loose edge as a face of two corners.
         if (ring_.size() < 2 || (ring_.size() == 2 && input_.line_was_cut())) {
@@ -174,26 +205,18 @@ private:
     }
 
     /// v, v/vt, v//vn or v/vt/vn.
-    Corner parse_corner(std::string_view word) {
-        std::array<std::int64_t, 3> indices{};
-        const char* at = word.data();
-        const char* end = at + word.size();
-        for (std::int64_t& index : indices) {
-            at += at != end && *at == '+' ? 1 : 0;
-            const std::from_chars_result result = std::from_chars(at, end, index);
-            at = result.ec == std::errc() ? result.ptr : at;
-            if (at == end || *at != '/') {
-                break;
-            }
-            ++at;
+    Corner take_corner(std::string_view& text) {
+        std::string_view start = text;
+        const std::int64_t point = take_index(text);
+        const std::int64_t tex_coord = take_char(text, '/') ? take_index(text) : 0;
+        const std::int64_t normal = take_char(text, '/') ? take_index(text) : 0;
+        if (point == 0 || (!text.empty() && !is_space(text.front()) && text.front() != '#')) {
+            input_.fail(in_quotes(take_word(start)) +
+                        " is not a face corner; indices are whole numbers from 1 to 300 million");
         }
-        if (at != end || indices[0] == 0) {
-            input_.fail(in_quotes(word) +
-                        " is not a face corner; indices are whole numbers from 1");
-        }
-        return {resolve(indices[0], raw_.points.size(), highest_point_),
-                resolve(indices[1], raw_.tex_coords.values.size(), highest_tex_coord_),
-                resolve(indices[2], raw_.normals.values.size(), highest_normal_)};
+        return {resolve(point, raw_.points.size(), highest_point_),
+                resolve(tex_coord, raw_.tex_coords.values.size(), highest_tex_coord_),
+                resolve(normal, raw_.normals.values.size(), highest_normal_)};
     }
 
     /// Negative indices count back from the latest of `count` entries, and 0 gives `none`.

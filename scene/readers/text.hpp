@@ -37,10 +37,14 @@ inline bool starts_with(std::string_view text, std::string_view prefix) {
     return text.substr(0, prefix.size()) == prefix;
 }
 
-inline std::string_view trim(std::string_view text) {
+inline void skip_spaces(std::string_view& text) {
     while (!text.empty() && is_space(text.front())) {
         text.remove_prefix(1);
     }
+}
+
+inline std::string_view trim(std::string_view text) {
+    skip_spaces(text);
     while (!text.empty() && is_space(text.back())) {
         text.remove_suffix(1);
     }
@@ -49,15 +53,12 @@ inline std::string_view trim(std::string_view text) {
 
 /// Removes the first word from `text` and returns it; it is empty when no word is left.
 inline std::string_view take_word(std::string_view& text) {
-    std::size_t begin = 0;
-    while (begin < text.size() && is_space(text[begin])) {
-        ++begin;
-    }
-    std::size_t end = begin;
+    skip_spaces(text);
+    std::size_t end = 0;
     while (end < text.size() && !is_space(text[end])) {
         ++end;
     }
-    const std::string_view word(text.data() + begin, end - begin);
+    const std::string_view word = text.substr(0, end);
     text.remove_prefix(end);
     return word;
 }
