@@ -15,16 +15,20 @@
 
 namespace rst::readers {
 
-class AssimpFiles : public Assimp::DefaultIOSystem {
+class AssimpFiles : public Assimp::IOSystem {
 public:
     explicit AssimpFiles(std::filesystem::path model) : model_(std::move(model)) {}
+
+    bool Exists(const char* name) const override { return disk_.Exists(name); }
+    char getOsSeparator() const override { return disk_.getOsSeparator(); }
+    void Close(Assimp::IOStream* stream) override { disk_.Close(stream); }
 
     Assimp::IOStream* Open(const char* name, const char* mode) override {
         if (name != model_.u8string()) {
             return open_companion(name, mode);
         }
         if (!is_keyword(model_.extension().u8string(), ".dae")) {
-            return DefaultIOSystem::Open(name, mode);
+            return disk_.Open(name, mode);
         }
         if (collada_.empty()) {
             collada_ = without_space_after_tags(model_);
@@ -41,7 +45,7 @@ private:
             name.remove_prefix(folder.size() + 1);
         }
         const auto path = finder_.find(model_.parent_path(), name);
-        return path ? DefaultIOSystem::Open(path->u8string().c_str(), mode) : nullptr;
+        return path ? disk_.Open(path->u8string().c_str(), mode) : nullptr;
     }
 
     /// Assimp 5 cannot parse a number that follows its tag after a space, as in `<color> 1 0 0 1`.
@@ -59,6 +63,7 @@ private:
     }
 
     std::filesystem::path model_;
+    Assimp::DefaultIOSystem disk_;
     FileFinder finder_;
     std::string collada_;
 };
