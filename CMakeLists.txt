@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.16...3.31)
+project(rst VERSION 1.0.0 LANGUAGES CXX DESCRIPTION "The GAMES101 software rasterizer, finished")
+
+include(cmake/Settings.cmake)
+include(cmake/Dependencies.cmake)
+
+# rst::rasterizer: the class, the triangle and the pipeline under them.
+rst_add_library(rasterizer rasterizer.cpp Triangle.cpp)
+add_subdirectory(pipeline)
+
+# rst::scene: transformations, cameras and model readers.
+rst_add_library(scene)
+add_subdirectory(scene)
+
+include(cmake/PublicHeaders.cmake)
+
+# As a part of another project, the libraries are all there is.
+if(NOT rst_is_top_level)
+    set_target_properties(rst_scene PROPERTIES EXCLUDE_FROM_ALL ON)
+    return()
+endif()
+
+add_subdirectory(learn)
+add_subdirectory(app)
+add_executable(Rasterizer main.cpp)
+rst_configure_target(Rasterizer)
+target_link_libraries(Rasterizer PRIVATE rst_app)
+
+include(cmake/Homework.cmake)
+include(cmake/Install.cmake)
+
+# These are built on request: `cmake --build build --target check`, `examples` or `benchmarks`.
+add_subdirectory(examples EXCLUDE_FROM_ALL)
+add_subdirectory(bench EXCLUDE_FROM_ALL)
+if(BUILD_TESTING AND GTest_FOUND)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

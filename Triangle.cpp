@@ -1,0 +1,102 @@
+// The triangle's edge functions, inside test, barycentric coordinates and bounding box.
+#include "Triangle.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace rst {
+namespace {
+
+SubpixelPoint snap(const Eigen::Vector3f& vertex) {
+    return {std::llrint(vertex.x() * subpixels), std::llrint(vertex.y() * subpixels)};
+}
+
+// The cross product (to - from) x (p - from), written out in p's x and y.
+EdgeFunction edge_through(SubpixelPoint from, SubpixelPoint to) {
+    return {from.y - to.y, to.x - from.x, from.x * to.y - from.y * to.x};
+}
+
+}  // namespace
+
+bool inside(const Edges& edges, SubpixelPoint p) {
+    for (const EdgeFunction& edge : edges) {
+        const std::int64_t value = edge.at(p);
+        if (value < 0 || (value == 0 && !edge.is_top_left())) {
+            return false;
+        }
+    }
+    return true;
+}
+
+std::array<double, 3> barycentrics(const Edges& edges, SubpixelPoint p) {
+    // p cuts the triangle in three. A vertex's share is the area of the piece opposite it.
+    const auto e0 = static_cast<double>(edges[0].at(p));
+    const auto e1 = static_cast<double>(edges[1].at(p));
+    const auto e2 = static_cast<double>(edges[2].at(p));
+    const double per_area = 1 / (e0 + e1 + e2);
+    return {e0 * per_area, e1 * per_area, e2 * per_area};
+}
+
+}  // namespace rst
+
+std::int64_t Triangle::signedDoubleArea() const {
+    return rst::edge_through(rst::snap(v[0]), rst::snap(v[1])).at(rst::snap(v[2]));
+}
+
+rst::Edges Triangle::edges() const {
+    const bool clockwise = signedDoubleArea() > 0;
+    rst::Edges result;
+    for (int i = 0; i < 3; ++i) {
+        const rst::SubpixelPoint p = rst::snap(v[(i + 1) % 3]);
+        const rst::SubpixelPoint q = rst::snap(v[(i + 2) % 3]);
+        result[i] = clockwise ? rst::edge_through(p, q) : rst::edge_through(q, p);
+    }
+    return result;
+}
+
+rst::PixelBox Triangle::boundingBox(int width, int height) const {
+    const auto [left, right] = std::minmax({v[0].x(), v[1].x(), v[2].x()});
+    const auto [top, bottom] = std::minmax({v[0].y(), v[1].y(), v[2].y()});
+    const auto pixel = [](float coordinate) { return static_cast<int>(std::floor(coordinate)); };
+    return {std::max(pixel(left), 0), std::max(pixel(top), 0), std::min(pixel(right), width - 1),
+            std::min(pixel(bottom), height - 1)};
+}
+
+Triangle::Triangle() {
+    v.fill(Eigen::Vector3f::Zero());
+    color.fill(Eigen::Vector3f::Zero());
+    tex_coords.fill(Eigen::Vector2f::Zero());
+    normal.fill(Eigen::Vector3f::Zero());
+}
+
+void Triangle::setVertex(int index, const Eigen::Vector3f& vertex) {
+    v.at(index) = vertex;
+}
+
+void Triangle::setNormal(int index, const Eigen::Vector3f& direction) {
+    normal.at(index) = direction;
+}
+
+void Triangle::setTexCoord(int index, float s, float t) {
+    tex_coords.at(index) = {s, t};
+}
+
+void Triangle::setColor(int index, float r, float g, float b) {
+    const Eigen::Array3f rgb(r, g, b);
+    if (!(rgb >= 0 && rgb <= 255).all()) {
+        throw std::invalid_argument("Triangle::setColor: each channel must be from 0 to 255");
+    }
+    color.at(index) = rgb / 255;
+}
+
+Eigen::Vector3f Triangle::getColor() const {
+    return color[0] * 255;
+}
+
+std::array<Eigen::Vector4f, 3> Triangle::toVector4() const {
+    const auto point = [](const Eigen::Vector3f& p) {
+        return Eigen::Vector4f(p.x(), p.y(), p.z(), 1);
+    };
+    return {point(v[0]), point(v[1]), point(v[2])};
+}

@@ -1,0 +1,26 @@
+# -DCOURSE_MAIN=path/to/main.cpp builds a student's program, unchanged, on our rasterizer.
+
+if(NOT COURSE_MAIN)
+    return()
+endif()
+get_filename_component(COURSE_MAIN "${COURSE_MAIN}" ABSOLUTE)
+if(NOT EXISTS "${COURSE_MAIN}" OR IS_DIRECTORY "${COURSE_MAIN}")
+    message(FATAL_ERROR "COURSE_MAIN is '${COURSE_MAIN}', which is not a file. "
+        "Give the path of your main.cpp, or -DCOURSE_MAIN= to go without.")
+endif()
+
+# A compiler looks beside the source first, where the student's own rasterizer.hpp lies, so a
+# copy is compiled. It follows every change to the original.
+configure_file("${COURSE_MAIN}" homework_source/main.cpp COPYONLY)
+add_executable(Homework ${PROJECT_BINARY_DIR}/homework_source/main.cpp)
+target_link_libraries(Homework PRIVATE rst::rasterizer opencv_highgui opencv_imgcodecs opencv_imgproc)
+
+# Our headers first, then any others of the student's.
+get_filename_component(course_folder "${COURSE_MAIN}" DIRECTORY)
+target_include_directories(Homework PRIVATE learn/course "${course_folder}")
+
+# <eigen3/Eigen/Eigen> and <Eigen>, beside the usual <Eigen/Eigen>.
+get_target_property(eigen_folders Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
+list(GET eigen_folders 0 eigen_folder)
+get_filename_component(above_eigen "${eigen_folder}" DIRECTORY)
+target_include_directories(Homework SYSTEM PRIVATE "${above_eigen}" "${eigen_folder}/Eigen")

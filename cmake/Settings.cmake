@@ -1,0 +1,56 @@
+# The build's options, and how each of our targets is compiled. Nothing here reaches a parent
+# project's targets.
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" rst_is_top_level)
+
+option(RST_USE_HIGHWAY "Build the vector kernel if Highway is found" ON)
+option(RST_USE_ASSIMP "Read glTF, GLB, FBX, Collada and 3DS if Assimp is found" ON)
+
+if(rst_is_top_level)
+    option(BUILD_TESTING "Build the tests if GoogleTest is found" ON)
+    option(RST_WERROR "Treat warnings as errors" OFF)
+    option(RST_FUZZ "Build the readers' libFuzzer targets; needs Clang" OFF)
+    set(RST_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+    set(COURSE_MAIN "" CACHE FILEPATH "A student's main.cpp, to be built as Homework")
+
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+    endif()
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    if(RST_FUZZ)
+        set(RST_SANITIZE fuzzer-no-link,address)
+    endif()
+    if(RST_SANITIZE)
+        add_compile_options(-fsanitize=${RST_SANITIZE} -fno-sanitize-recover=all)
+        add_link_options(-fsanitize=${RST_SANITIZE})
+    endif()
+endif()
+
+function(rst_configure_target target)
+    target_compile_features(${target} PUBLIC cxx_std_17)
+    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    if(rst_is_top_level AND NOT MSVC)
+        target_compile_options(${target} PRIVATE
+            -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
+            $<$<BOOL:${RST_WERROR}>:-Werror>)
+    endif()
+endfunction()
+
+# Makes rst_<name>, which users know as rst::<name>.
+function(rst_add_library name)
+    add_library(rst_${name} STATIC ${ARGN})
+    add_library(rst::${name} ALIAS rst_${name})
+    set_target_properties(rst_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    rst_configure_target(rst_${name})
+    if(NOT MSVC)
+        # The readers must see NaNs, and the pipeline must round alike everywhere. A parent that
+        # chose no build type still gets a rasterizer that runs at speed.
+        target_compile_options(rst_${name} PRIVATE
+            -fno-fast-math -ffp-contract=off -fno-math-errno $<$<CONFIG:>:-O3>)
+    endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # Otherwise position-independent code inlines none of a file's own public functions.
+        target_compile_options(rst_${name} PRIVATE -fno-semantic-interposition)
+    endif()
+endfunction()

@@ -1,0 +1,31 @@
+// From one of a draw's triangles to the screen-space triangles that are rasterized.
+#pragma once
+
+#include <Eigen/Core>
+#include <vector>
+
+#include "Triangle.hpp"
+#include "pipeline/draw_call.hpp"
+
+namespace rst::pipeline {
+
+// A point of the original triangle: where it is, and how much of each corner it holds.
+struct ClipVertex {
+    ClipPosition position;
+    std::array<double, 3> share{};
+};
+
+// The corners of the draw's triangle in clip space.
+std::array<ClipVertex, 3> clip_corners(const DrawCall& draw, int triangle);
+
+bool is_finite(const ClipPosition& position);
+
+// Where the edge meets the plane. It always starts from the inside end, so that both triangles on
+// an edge get the very same point.
+ClipVertex intersect(const ClipVertex& inner, const ClipVertex& outer, ClipPlane plane);
+
+// Transforms, clips, snaps and culls the triangle, and replaces `pieces` with what is left: mostly
+// itself, nothing if it has no area or is not finite, and a fan if it crosses a clip plane.
+void project_triangle(const DrawCall& draw, int triangle, std::vector<Triangle>& pieces);
+
+}  // namespace rst::pipeline

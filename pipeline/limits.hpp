@@ -1,0 +1,41 @@
+// The sizes of tiles and of the guard band, and the bounds that make the arithmetic exact.
+#pragma once
+
+#include <cstdint>
+
+#include "Triangle.hpp"
+#include "pipeline/settings.hpp"
+
+namespace rst::pipeline {
+
+// A block is the vector kernel's step, and a tile is one thread's job.
+constexpr int block_side = 4;
+constexpr int block_pixels = block_side * block_side;
+constexpr int tile_width = 64;
+constexpr int tile_height = 64;
+constexpr int tile_pixels = tile_width * tile_height;
+constexpr int blocks_across = tile_width / block_side;
+constexpr int blocks_down = tile_height / block_side;
+constexpr int tile_blocks = blocks_across * blocks_down;
+
+// Triangles are clipped this many subpixels from the frame's centre. What lies between the frame
+// and the guard band costs nothing, as bounding boxes stop at the frame.
+constexpr std::int64_t guard_band = std::int64_t{16000} * subpixels;
+static_assert(guard_band > std::int64_t{max_side / 2} * subpixels);
+static_assert(guard_band + std::int64_t{max_side / 2} * subpixels < (1 << 24),
+              "a float holds every snapped coordinate exactly");
+
+// An edge's coefficients are differences of coordinates, and its values need 47 bits. The vector
+// kernel wants only their signs, in 32-bit lanes. It divides the value at the tile's corner by
+// 256, rounding down, and clamps it; a step of one pixel then adds the coefficient itself.
+constexpr std::int64_t max_coefficient = 2 * guard_band;
+constexpr std::int64_t edge_clamp = std::int64_t{1} << 30;
+constexpr std::int64_t max_change_in_tile = max_coefficient * (tile_width + tile_height);
+static_assert(max_change_in_tile < edge_clamp, "a clamped value keeps its sign across the tile");
+static_assert(edge_clamp + max_change_in_tile <= INT32_MAX, "and never overflows");
+
+// Perspective views are clipped at w = 1 / max_nearness, just in front of the eye. A plane's
+// values reach 2^47 times the nearness, which must fit a float.
+constexpr double max_nearness = 0x1p70;
+
+}  // namespace rst::pipeline

@@ -1,0 +1,34 @@
+// A texture with its mipmaps, laid out for filtering.
+#pragma once
+
+#include <cstdint>
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "pipeline/color.hpp"
+#include "pipeline/settings.hpp"
+
+namespace rst::pipeline {
+
+// Level n is max(width >> n, 1) by max(height >> n, 1), bottom row first. Each has a border of
+// one texel that holds what the wrap mode shows there, so that filtering needs no special case.
+struct Texture {
+    int width = 0;
+    int height = 0;
+    Wrap wrap_u = Wrap::Repeat;
+    Wrap wrap_v = Wrap::Repeat;
+    // Filtered alpha below this is a hole; 0 if the texture has none. With holes, colours are
+    // stored times alpha, so that the colour of a hole does not bleed into its rim.
+    int min_alpha = 0;
+    std::vector<std::int32_t> level_starts;
+    std::vector<Color> texels;
+};
+
+inline bool has_holes(const Texture* texture) {
+    return texture != nullptr && texture->min_alpha > 0;
+}
+
+// From 8-bit grey, BGR or BGRA, top row first. Throws std::invalid_argument for anything else.
+Texture make_texture(const cv::Mat& picture, const TextureOptions& options);
+
+}  // namespace rst::pipeline

@@ -1,0 +1,69 @@
+// Compiles the vector kernel for each of Highway's targets, and picks one at run time.
+//
+// Highway includes this file again for each target. The .inl.hpp files are its parts, in the order
+// in which a triangle meets them, and rely on the headers that are included here.
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <memory>
+#include <vector>
+
+#include "pipeline/texture.hpp"
+#include "pipeline/varyings.hpp"
+#include "pipeline/vector_kernel.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "pipeline/vector/kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace rst::pipeline::HWY_NAMESPACE {
+
+// Emulated vectors gain nothing, and vectors of unknown size cannot be members of a struct.
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 || HWY_HAVE_SCALABLE || \
+    HWY_TARGET == HWY_SVE_256 || HWY_TARGET == HWY_SVE2_128 || !HWY_HAVE_FLOAT64
+
+const VectorKernel* kernel_for_target() {
+    return nullptr;
+}
+
+#else
+
+namespace {
+// clang-format off
+#include "pipeline/vector/lanes.inl.hpp"
+#include "pipeline/shader.inl.hpp"
+#include "pipeline/vector/vertices.inl.hpp"
+#include "pipeline/vector/setup.inl.hpp"
+#include "pipeline/vector/fragments.inl.hpp"
+#include "pipeline/vector/visibility.inl.hpp"
+#include "pipeline/vector/paint.inl.hpp"
+#include "pipeline/vector/resolve.inl.hpp"
+#include "pipeline/vector/worker.inl.hpp"
+// clang-format on
+}  // namespace
+
+const VectorKernel* kernel_for_target() {
+    static const VectorKernel kernel{hwy::TargetName(HWY_TARGET), project_vertices, make_worker};
+    return &kernel;
+}
+
+#endif
+
+}  // namespace rst::pipeline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace rst::pipeline {
+
+HWY_EXPORT(kernel_for_target);
+
+const VectorKernel* vector_kernel() {
+    return HWY_DYNAMIC_DISPATCH(kernel_for_target)();
+}
+
+}  // namespace rst::pipeline
+#endif

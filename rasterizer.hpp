@@ -1,0 +1,125 @@
+// The rasterizer: load buffers, set matrices, draw triangles, read the picture.
+#pragma once
+
+#include <Eigen/Core>
+#include <Eigen/Geometry>
+#include <cstddef>
+#include <memory>
+#include <opencv2/core.hpp>
+#include <string>
+#include <vector>
+
+#include "Triangle.hpp"
+#include "pipeline/settings.hpp"
+
+namespace rst {
+
+enum class Buffers { Color = 1, Depth = 2 };
+
+constexpr Buffers operator|(Buffers a, Buffers b) {
+    return static_cast<Buffers>(static_cast<int>(a) | static_cast<int>(b));
+}
+constexpr Buffers operator&(Buffers a, Buffers b) {
+    return static_cast<Buffers>(static_cast<int>(a) & static_cast<int>(b));
+}
+
+enum class Primitive { Line, Triangle };
+
+/// The instruction set that Kernel::Vector runs on here, such as "AVX2"; "none" without Highway.
+std::string vector_target();
+
+namespace pipeline {
+struct Frame;
+}
+
+/// The eye looks down -z with y up. Colours are RGB from 0 to 255.
+///
+/// A bad argument throws std::invalid_argument, which names the cause, and changes nothing. Lack
+/// of memory throws std::bad_alloc or cv::Exception. One thread at a time may use a rasterizer,
+/// even to read from it; separate rasterizers share nothing.
+class rasterizer {
+public:
+    /// A black frame with 2x2 samples a pixel. Each side is from 1 to max_side.
+    rasterizer(int width, int height);
+    rasterizer(rasterizer&& other) noexcept;
+    rasterizer& operator=(rasterizer&& other) noexcept;
+    ~rasterizer();
+
+    int width() const;
+    int height() const;
+
+    // Loading. The rasterizer keeps the data for as long as it lives: load once, draw often.
+
+    pos_buf_id load_positions(std::vector<Eigen::Vector3f> positions);
+    /// Three indices into the positions for each triangle, counted from 0.
+    ind_buf_id load_indices(std::vector<Eigen::Vector3i> indices);
+    /// Colours, normals and texture coordinates come one a position, and must be finite.
+    col_buf_id load_colors(std::vector<Eigen::Vector3f> colors);
+    nor_buf_id load_normals(std::vector<Eigen::Vector3f> normals);
+    /// (0, 0) is the texture's bottom left corner, and (1, 1) its top right.
+    uv_buf_id load_tex_coords(std::vector<Eigen::Vector2f> tex_coords);
+    /// 8-bit grey, BGR or BGRA, top row first, as cv::imread gives it. Makes the mipmaps.
+    texture_id load_texture(const cv::Mat& picture, const TextureOptions& options = {});
+
+    // Settings. Each holds for the draws that follow. The matrices start as the identity.
+
+    void set_model(const Eigen::Matrix4f& model);
+    void set_view(const Eigen::Matrix4f& view);
+    /// A last row of (0, 0, k, 0) is a perspective view, whatever the sign of k, and (0, 0, 0, k)
+    /// an orthographic one. What is nearer the eye is in front, whatever the third row says.
+    void set_projection(const Eigen::Matrix4f& projection);
+    /// Whether to clip at the projection's near and far planes. Off at first, as in the course.
+    void set_depth_clip(bool enabled);
+    void set_culling(Culling culling);
+    /// The colour that clear() leaves from now on.
+    void set_background(const Eigen::Vector3f& color);
+    /// Also clears the frame. Throws if the frame would have more than max_samples.
+    void set_sample_pattern(SamplePattern pattern);
+    void set_kernel(Kernel kernel);
+    /// The most threads that the vector kernel uses, up to max_threads; 0 for all of OpenCV's.
+    void set_threads(int threads);
+
+    // Drawing. The nearer sample wins, and the first drawn wins a tie. Triangles with no area or
+    // with a vertex that is not finite are skipped. Perspective and orthographic depths cannot be
+    // compared, so clear the depth between the two.
+
+    void clear(Buffers buffers);
+    /// Assignment 1: the triangles' edges as white lines, for either primitive. Lines are one
+    /// pixel wide and ignore depth. The indices (a, b, b) give a single line.
+    void draw(pos_buf_id positions, ind_buf_id indices, Primitive primitive);
+    /// Assignment 2: filled triangles, or their edges, in the vertices' colours.
+    void draw(pos_buf_id positions, ind_buf_id indices, col_buf_id colors, Primitive primitive);
+    /// Filled triangles with lighting or a texture.
+    void draw(pos_buf_id positions, ind_buf_id indices, const Surface& surface);
+    /// Paints the pixel that holds the point, with y up from the bottom row, if there is one.
+    void set_pixel(const Eigen::Vector3f& point, const Eigen::Vector3f& color);
+
+    // Reading. Pictures have the top row first. Each cv::Mat is new and the caller's own: it stays
+    // valid and unchanged whatever becomes of the rasterizer.
+
+    /// CV_8UC3, BGR: the mean of each pixel's samples.
+    cv::Mat image();
+    /// CV_8UC4, BGRA, without the background: alpha is the coverage, and is not multiplied in.
+    cv::Mat image_with_alpha();
+    /// image() as RGB floats. The vector lives as long as the rasterizer, and is brought up to
+    /// date only by this call. Writing to it does not change the frame.
+    std::vector<Eigen::Vector3f>& frame_buffer();
+    /// CV_32FC1: the distance along the view axis at each pixel's centre, whatever the sample
+    /// pattern, in the units of eye space. 0 where no filled triangle is.
+    cv::Mat depth();
+    /// CV_32SC1: the filled triangle at each pixel's centre, or -1. They are counted from 0
+    /// through all draws since the depth was cleared; past 2^31 of them, this throws.
+    cv::Mat triangle_ids();
+
+    int samples_per_pixel() const;
+    /// One sample of the pixel in column x and row y of image().
+    Eigen::Vector3f sample_color(int x, int y, int sample);
+    /// That sample's distance along the view axis; infinite where nothing was drawn.
+    float sample_depth(int x, int y, int sample);
+
+private:
+    friend struct pipeline::Frame;
+    std::unique_ptr<pipeline::Frame> frame_;
+};
+
+}  // namespace rst
