@@ -45,7 +45,7 @@ struct Mesh {
     std::vector<Eigen::Vector3i> triangles;
 
     std::vector<Material> materials;
-    std::vector<MeshPart> parts;  ///< Covers `triangles` in order, each once.
+    std::vector<MeshPart> parts;  ///< Covers `triangles` in order; or none, for no materials.
 
     /// The vertices as the file counts them, before any were split along seams and sharp edges.
     /// For STL and the formats read through Assimp, the distinct positions.

@@ -1,0 +1,103 @@
+// Places cameras, and turns OpenCV's conventions into the rasterizer's.
+#include "scene/camera.hpp"
+
+#include <Eigen/Geometry>
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "scene/framing.hpp"
+#include "scene/transforms.hpp"
+
+namespace rst {
+namespace {
+
+constexpr double frame_margin = 1.05;
+
+}  // namespace
+
+Sphere bounding_sphere(const std::vector<Eigen::Vector3f>& positions,
+                       const std::vector<Eigen::Vector3i>& triangles) {
+    if (triangles.empty()) {
+        return {};
+    }
+    const auto for_each_corner = [&](const auto& visit) {
+        for (const Eigen::Vector3i& triangle : triangles) {
+            for (const int index : triangle) {
+                visit(positions.at(index).cast<double>());
+            }
+        }
+    };
+    Eigen::AlignedBox3d box;
+    for_each_corner([&](const Eigen::Vector3d& point) { box.extend(point); });
+    const Eigen::Vector3d center = box.center();
+    double squared = 0;
+    for_each_corner([&](const Eigen::Vector3d& point) {
+        squared = std::max(squared, (point - center).squaredNorm());
+    });
+    return {center, squared > 0 ? std::sqrt(squared) : 1};
+}
+
+double framing_half_height(const Sphere& sphere, double aspect) {
+    return frame_margin * sphere.radius / std::min(aspect, 1.0);
+}
+
+Eigen::Vector3d framing_eye(const Sphere& sphere, double fov_degrees, double aspect,
+                            const Eigen::Vector3d& up) {
+    const double narrow_half_angle =
+        std::atan(std::tan(radians(fov_degrees) / 2) * std::min(aspect, 1.0));
+    const double distance = frame_margin * sphere.radius / std::sin(narrow_half_angle);
+
+    // Seen square-on, a box is a flat patch and a floor is nothing at all.
+    const Eigen::Vector3d top = up.stableNormalized();
+    const Eigen::Vector3d ahead =
+        std::abs(top.z()) > 0.9 ? Eigen::Vector3d(0, -1, 0) : Eigen::Vector3d(0, 0, 1);
+    const Eigen::Vector3d right = top.cross(ahead).normalized();
+    const Eigen::Vector3d direction = right.cross(top) + 0.4 * right + 0.35 * top;
+    return sphere.center + distance * direction.normalized();
+}
+
+Eigen::Matrix4d pose_view(const cv::Vec3d& rvec, const cv::Vec3d& tvec,
+                          const Eigen::Vector3d& origin) {
+    const Eigen::Vector3d axis(rvec[0], rvec[1], rvec[2]);
+    const Eigen::Matrix4d turn = axis.isZero(0) ? Eigen::Matrix4d::Identity()
+                                                : rotation(axis, axis.stableNorm() / radians(1));
+    // OpenCV's camera looks down +z with y down.
+    return scaling({1, -1, -1}) * translation({tvec[0], tvec[1], tvec[2]}) * turn *
+           translation(origin);
+}
+
+Eigen::Matrix4f pinhole_projection(const cv::Matx33d& camera_matrix, cv::Size size) {
+    const double fx = camera_matrix(0, 0);
+    const double fy = camera_matrix(1, 1);
+    if (!(fx > 0 && fy > 0)) {
+        throw std::invalid_argument("a camera's focal lengths must be positive");
+    }
+    // OpenCV counts from the first pixel's centre, and the viewport from its corner.
+    const double cx = camera_matrix(0, 2) + 0.5;
+    const double cy = camera_matrix(1, 2) + 0.5;
+    Eigen::Matrix4d matrix;
+    matrix << 2 * fx / size.width, 0, 1 - 2 * cx / size.width, 0,  //
+        0, 2 * fy / size.height, 2 * cy / size.height - 1, 0,      //
+        0, 0, 0, 0,  // z = 0 is always between the near and far planes.
+        0, 0, -1, 0;
+    return matrix.cast<float>();
+}
+
+Camera framing_camera(const Mesh& mesh, cv::Size size, const Eigen::Vector3d& up) {
+    constexpr double fov_degrees = 45;
+    const Sphere sphere = bounding_sphere(mesh.positions, mesh.triangles);
+    const Eigen::Vector3d eye = framing_eye(sphere, fov_degrees, size.aspectRatio(), up);
+    const double focal = size.height / (2 * std::tan(radians(fov_degrees) / 2));
+    const cv::Matx33d lens(focal, 0, (size.width - 1) / 2.0, 0, focal, (size.height - 1) / 2.0, 0,
+                           0, 1);
+    return {(look_along(sphere.center - eye, up) * translation(-eye)).cast<float>(),
+            pinhole_projection(lens, size)};
+}
+
+Camera calibrated_camera(const cv::Matx33d& camera_matrix, const cv::Vec3d& rvec,
+                         const cv::Vec3d& tvec, cv::Size size, const Eigen::Vector3d& origin) {
+    return {pose_view(rvec, tvec, origin).cast<float>(), pinhole_projection(camera_matrix, size)};
+}
+
+}  // namespace rst

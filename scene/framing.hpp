@@ -1,0 +1,32 @@
+// The pieces of camera.hpp's cameras, which the program mixes with the user's own choices.
+#pragma once
+
+#include <Eigen/Core>
+#include <opencv2/core.hpp>
+#include <vector>
+
+namespace rst {
+
+struct Sphere {
+    Eigen::Vector3d center = Eigen::Vector3d::Zero();
+    double radius = 1;
+};
+
+// About the centre of the box round the vertices that triangles use. Its radius is never zero.
+Sphere bounding_sphere(const std::vector<Eigen::Vector3f>& positions,
+                       const std::vector<Eigen::Vector3i>& triangles);
+
+// Half the height of an orthographic view that holds the sphere.
+double framing_half_height(const Sphere& sphere, double aspect);
+
+// Where a perspective view of the sphere's centre holds all of it.
+Eigen::Vector3d framing_eye(const Sphere& sphere, double fov_degrees, double aspect,
+                            const Eigen::Vector3d& up);
+
+// From a mesh's positions to eye space, for a pose from cv::solvePnP in the file's coordinates.
+Eigen::Matrix4d pose_view(const cv::Vec3d& rvec, const cv::Vec3d& tvec,
+                          const Eigen::Vector3d& origin);
+
+Eigen::Matrix4f pinhole_projection(const cv::Matx33d& camera_matrix, cv::Size size);
+
+}  // namespace rst

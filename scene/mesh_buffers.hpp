@@ -1,0 +1,31 @@
+// Hands a mesh to a rasterizer, and draws it there.
+#pragma once
+
+#include <vector>
+
+#include "../rasterizer.hpp"
+#include "mesh.hpp"
+
+namespace rst {
+
+/// A mesh's handles in one rasterizer.
+struct MeshBuffers {
+    struct Part {
+        ind_buf_id indices;
+        Surface surface;
+    };
+
+    pos_buf_id positions;
+    std::vector<Part> parts;
+};
+
+/// Copies the mesh's vertices, triangles and textures into the rasterizer. A part with neither a
+/// material nor vertex colours is light grey. Throws std::invalid_argument or std::out_of_range
+/// for a mesh whose arrays do not fit each other.
+MeshBuffers load_buffers(rasterizer& target, const Mesh& mesh, Shading shading = Shading::Lit);
+
+/// Draws the parts in order. If they are the first draws since the depth was cleared,
+/// rasterizer::triangle_ids() gives indices into Mesh::triangles.
+void draw(rasterizer& target, const MeshBuffers& mesh);
+
+}  // namespace rst
