@@ -1,0 +1,67 @@
+// Connects the model readers to the terminal and the rasterizer.
+#include "app/model.hpp"
+
+#include <iomanip>
+#include <set>
+#include <sstream>
+
+#include "app/terminal.hpp"
+#include "scene/load_mesh.hpp"
+
+namespace rst::app {
+namespace {
+
+Mesh read(const std::filesystem::path& path) {
+    Progress progress("loading the model");
+    return load_mesh(path, {[&](const std::string& message) {
+                                progress.erase();
+                                print_warning(message);
+                            },
+                            [&](double fraction) { progress.show(fraction); }});
+}
+
+std::string triple(const Eigen::Vector3d& values, int digits) {
+    std::ostringstream text;
+    // Adding zero turns -0 into 0.
+    text << std::setprecision(digits) << values.x() + 0.0 << "," << values.y() + 0.0 << ","
+         << values.z() + 0.0;
+    return text.str();
+}
+
+}  // namespace
+
+Subject load_model(rasterizer& target, const Options& options) {
+    const Mesh mesh = read(options.model);
+    return {load_buffers(target, mesh, options.shading),
+            bounding_sphere(mesh.positions, mesh.triangles), mesh.origin};
+}
+
+void print_model_info(const std::filesystem::path& path, std::ostream& out) {
+    const Mesh mesh = read(path);
+    const Eigen::AlignedBox3d box = bounds(mesh);
+    const int digits = mesh.origin.isZero(0) ? 7 : 12;  // As many as are known.
+    out << "triangles: " << mesh.triangles.size() << "\nvertices: " << mesh.file_vertex_count
+        << "\nbounds: " << triple(box.min(), digits) << ".." << triple(box.max(), digits)
+        << "\narea: " << surface_area(mesh)
+        << "\nvertex colours: " << (mesh.colors.empty() ? "no" : "yes")
+        << "\ntexture coordinates: " << (mesh.tex_coords.empty() ? "no" : "yes")
+        << "\nmaterials: " << mesh.materials.size() << "\n";
+
+    std::set<std::string> textures;
+    for (const Material& material : mesh.materials) {
+        out << "material: " << material.name << ", colour "
+            << triple(material.color.cast<double>().array().round(), 3);
+        if (!material.texture.empty()) {
+            out << ", texture " << material.texture_name;
+            textures.insert(material.texture_name + ", " + std::to_string(material.texture.cols) +
+                            "x" + std::to_string(material.texture.rows));
+        }
+        out << "\n";
+    }
+    out << "textures: " << textures.size() << "\n";
+    for (const std::string& texture : textures) {
+        out << "texture: " << texture << "\n";
+    }
+}
+
+}  // namespace rst::app

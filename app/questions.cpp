@@ -1,0 +1,92 @@
+// The answers that need no drawing.
+#include <iostream>
+
+#include "app/model.hpp"
+#include "app/tasks.hpp"
+#include "app/terminal.hpp"
+#include "app/window.hpp"
+#include "scene/load_mesh.hpp"
+
+namespace rst::app {
+namespace {
+
+constexpr const char* usage = R"(Usage: Rasterizer [options] [MODEL] [PICTURE]
+
+Draws the course's two triangles, or a MODEL, in a window, or saves a PICTURE with no display.
+The extension says which file is which.
+
+Examples:
+  Rasterizer                              the window; A and D turn the triangles
+  Rasterizer -r 20 output.png             save them, turned by 20 degrees
+  Rasterizer --check mine.png             find out why your picture differs
+  Rasterizer --explain 400,200            follow one pixel through the pipeline
+  Rasterizer bunny.obj bunny.png          a lit picture of a model
+  Rasterizer part.stl --size 640x480 --intrinsics 600,600,319.5,239.5 \
+      --pose 0,0,0,0,0,2 --depth depth.tiff
+
+Scene:
+  -r, --rotate DEGREES    turn the scene
+  --axis X,Y,Z            about this axis (z; for a model, the up direction)
+  --scene NAME            two-triangles (default), or assignment 1's triangle
+
+Picture:
+  --size WxH              700x700 by default; up to 16384 a side
+  --aa MODE               off, 2x2 (default), 4x4, rotated, or coverage for the black edge
+  --wireframe             white lines
+  --shading MODE          for a model: lit (default), unlit or normals
+  --background COLOUR     a name, R,G,B, '#RRGGBB' or transparent
+  --frames N              one full turn, as PICTURE_0000 and onwards
+
+Camera, in the model file's coordinates:
+  --eye X,Y,Z  --target X,Y,Z  --up X,Y,Z
+  --fov DEGREES           vertical; 45 by default
+  --ortho                 orthographic
+  --intrinsics FX,FY,CX,CY   OpenCV's camera matrix
+  --pose RX,RY,RZ,TX,TY,TZ   the rvec and tvec of solvePnP
+
+Maps, taken at each pixel's centre:
+  --depth FILE            distance along the view axis: tiff, pfm, exr or 16-bit png
+  --depth-scale S         what a png's values are multiplied by; 1000 by default
+  --ids FILE              each triangle's index, or -1: tiff
+  --mask FILE             the silhouette
+
+Learning:
+  --check PICTURE...      name the mistakes; honours -r, --axis, --scene and --wireframe
+  --report FILE           with --check: yours, the right one and the difference
+  --explain X,Y           one pixel's samples, edges and depths; 0,0 is the top left
+
+Other:
+  --info                  describe the MODEL, and draw nothing
+  --kernel NAME           vector (default) or scalar; the picture is the same
+  --threads N             all cores by default
+  -h, --help  --version
+
+Exit status: 0 on success, 1 if --check found mistakes, 2 on an error.
+)";
+
+void print_version() {
+    std::cout << "Rasterizer " RST_VERSION "\nvector target: " << vector_target()
+              << "\nmodel formats:";
+    for (const std::string& format : model_formats()) {
+        std::cout << " " << format;
+    }
+    std::cout << "\n";
+}
+
+}  // namespace
+
+bool answer_question(const Options& options) {
+    if (options.task == Task::Help) {
+        std::cout << usage << "\n" << keys_text();
+    } else if (options.task == Task::Version) {
+        print_version();
+    } else if (options.task == Task::Info) {
+        print_model_info(options.model, std::cout);
+    } else {
+        return false;
+    }
+    flush_output();
+    return true;
+}
+
+}  // namespace rst::app

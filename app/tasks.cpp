@@ -1,0 +1,147 @@
+// Saves frames and their maps, and checks students' pictures.
+#include "app/tasks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+#include <sstream>
+#include <stdexcept>
+
+#include "app/picture_file.hpp"
+#include "app/terminal.hpp"
+#include "learn/check/check.hpp"
+#include "learn/explain.hpp"
+
+namespace rst::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+// 0 means background, so a depth that would round to it does not fit either.
+cv::Mat to_16_bits(const cv::Mat& depth, double scale) {
+    double nearest = 0;
+    double farthest = 0;
+    cv::minMaxLoc(depth, &nearest, &farthest, nullptr, nullptr, depth != 0);
+    if (farthest > 0 && (nearest * scale <= 0.5 || farthest * scale >= 65535.5)) {
+        std::ostringstream message;
+        message << "depths from " << nearest << " to " << farthest << " times " << scale
+                << " do not fit a 16-bit PNG (1 to 65535): try --depth-scale "
+                << std::pow(10, std::floor(std::log10(65535 / farthest))) << ", or save a .tiff";
+        throw std::runtime_error(message.str());
+    }
+    cv::Mat1w result(depth.size());
+    std::transform(depth.begin<float>(), depth.end<float>(), result.begin(),
+                   [&](float value) { return cv::saturate_cast<ushort>(value * scale); });
+    return std::move(result);
+}
+
+std::vector<PictureFile> maps_of(rasterizer& source, const Options& options) {
+    std::vector<PictureFile> files;
+    if (!options.depth.empty()) {
+        const cv::Mat depth = source.depth();
+        files.push_back({options.depth,
+                         is_png(options.depth) ? to_16_bits(depth, options.depth_scale) : depth});
+    }
+    if (!options.ids.empty() || !options.mask.empty()) {
+        const cv::Mat ids = source.triangle_ids();
+        if (!options.ids.empty()) {
+            files.push_back({options.ids, ids});
+        }
+        if (!options.mask.empty()) {
+            files.push_back({options.mask, ids >= 0});
+        }
+    }
+    return files;
+}
+
+std::vector<PictureFile> render_files(const Options& options, rasterizer& target, const View& view,
+                                      const DrawFrame& draw) {
+    View filled = view;  // Lines have no depth, so a wireframe's maps are those of its faces.
+    filled.wireframe = false;
+    draw(filled);
+    std::vector<PictureFile> files = maps_of(target, options);
+    if (!options.picture.empty()) {
+        if (view.wireframe) {
+            draw(view);
+        }
+        files.push_back({options.picture, picture_of(target, view, options.transparent)});
+    }
+    return files;
+}
+
+fs::path numbered(fs::path path, int frame) {
+    const std::string digits = std::to_string(10000 + frame).substr(1);
+    return path.replace_filename(path.stem().string() + "_" + digits + path.extension().string());
+}
+
+void save_frames(const Options& options, rasterizer& target, View view, const DrawFrame& draw) {
+    const int count = options.frames.value_or(1);
+    Progress progress("drawing frames");
+    for (int frame = 0; frame < count; ++frame) {
+        view.angle_degrees = options.angle_degrees + 360.0 * frame / count;
+        std::vector<PictureFile> files = render_files(options, target, view, draw);
+        if (options.frames) {
+            for (PictureFile& file : files) {
+                file.path = numbered(file.path, frame);
+            }
+        }
+        save(files);
+        if (frame + 1 < count) {
+            progress.show((frame + 1.0) / count);
+        }
+    }
+}
+
+// Returns whether the picture is right.
+bool check_picture(const fs::path& path, const Options& options, const View& view,
+                   const cv::Mat& right_picture) {
+    const cv::Mat picture = learn::read_student_picture(path);
+    const learn::Diagnosis diagnosis =
+        learn::diagnose(picture, {options.scene, options.wireframe,
+                                  static_cast<float>(std::fmod(view.angle_degrees, 360)),
+                                  view.axis.stableNormalized().cast<float>()});
+    if (options.pictures_to_check.size() > 1) {
+        std::cout << "== " << path.string() << "\n";
+    }
+    for (const learn::Finding& finding : diagnosis.findings) {
+        std::cout << finding.tag << ": " << finding.explanation << "\n";
+    }
+    if (!options.report.empty()) {
+        save({{options.report, learn::report_picture(picture, right_picture)}});
+    }
+    return diagnosis.right;
+}
+
+// One unreadable picture does not keep a teacher from the rest of the class.
+int check_pictures(const Options& options, const View& view, const cv::Mat& right_picture) {
+    int status = 0;
+    for (const fs::path& path : options.pictures_to_check) {
+        try {
+            status = std::max(status, check_picture(path, options, view, right_picture) ? 0 : 1);
+        } catch (const std::runtime_error& error) {
+            print_error(error);
+            status = error_status;
+        }
+    }
+    return status;
+}
+
+}  // namespace
+
+int run_without_window(const Options& options, rasterizer& target, const View& view,
+                       const DrawFrame& draw) {
+    int status = 0;
+    if (options.task == Task::Check) {
+        draw(view);
+        status = check_pictures(options, view, target.image());
+    } else {
+        save_frames(options, target, view, draw);
+        if (options.explain) {
+            std::cout << learn::explain_pixel(target, options.explain->x, options.explain->y);
+        }
+    }
+    flush_output();
+    return status;
+}
+
+}  // namespace rst::app

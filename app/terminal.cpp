@@ -1,0 +1,61 @@
+// Formats the lines for standard error.
+#include "app/terminal.hpp"
+
+#include <algorithm>
+#include <iostream>
+#include <new>
+#include <opencv2/core.hpp>
+#include <stdexcept>
+#include <utility>
+
+#include "app/system.hpp"
+
+namespace rst::app {
+namespace {
+
+void print_line(std::string message) {
+    std::replace_if(
+        message.begin(), message.end(), [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
+    std::cerr << "Rasterizer: " + message + "\n";
+}
+
+}  // namespace
+
+void print_error(const std::exception& error) {
+    const auto* from_opencv = dynamic_cast<const cv::Exception*>(&error);
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
+        (from_opencv != nullptr && from_opencv->code == cv::Error::StsNoMem)) {
+        print_line("out of memory: use a smaller --size, fewer samples (--aa) or a smaller model");
+    } else {
+        print_line(error.what());
+    }
+}
+
+void print_warning(const std::string& message) {
+    print_line("warning: " + message);
+}
+
+void flush_output() {
+    if (!std::cout.flush()) {
+        throw std::runtime_error("cannot write to standard output: is the disk full?");
+    }
+}
+
+Progress::Progress(std::string label) : label_(std::move(label)) {}
+
+void Progress::show(double fraction) {
+    const int percent = static_cast<int>(100 * fraction);
+    if (percent != shown_ && stderr_is_terminal() &&
+        std::chrono::steady_clock::now() - start_ > std::chrono::milliseconds(300)) {
+        std::cerr << "\r" + label_ + ": " + std::to_string(percent) + "%";
+        shown_ = percent;
+    }
+}
+
+void Progress::erase() {
+    if (std::exchange(shown_, -1) >= 0) {
+        std::cerr << "\r" + std::string(label_.size() + sizeof ": 100%", ' ') + "\r";
+    }
+}
+
+}  // namespace rst::app

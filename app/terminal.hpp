@@ -1,0 +1,36 @@
+// What the program says on standard error: errors, warnings and progress.
+#pragma once
+
+#include <chrono>
+#include <exception>
+#include <string>
+
+namespace rst::app {
+
+constexpr int error_status = 2;
+
+// Each is one line, whatever the message holds.
+void print_error(const std::exception& error);
+void print_warning(const std::string& message);
+
+// Throws if what was printed to standard output did not arrive.
+void flush_output();
+
+// A percentage that appears on a terminal once a job has taken a while, and leaves no trace.
+class Progress {
+public:
+    explicit Progress(std::string label);
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress() { erase(); }
+
+    void show(double fraction);
+    void erase();
+
+private:
+    std::string label_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    int shown_ = -1;
+};
+
+}  // namespace rst::app

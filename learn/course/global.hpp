@@ -1,0 +1,2 @@
+// Course programs include this header, which has nothing in it.
+#pragma once

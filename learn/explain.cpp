@@ -1,0 +1,132 @@
+// Runs the plain loop's tests for one pixel, and writes down every value.
+#include "learn/explain.hpp"
+
+#include <iomanip>
+#include <optional>
+#include <sstream>
+#include <vector>
+
+#include "learn/pieces.hpp"
+#include "pipeline/interpolator.hpp"
+
+namespace rst::learn {
+namespace {
+
+using namespace pipeline;
+
+std::string rgb_text(const Eigen::Vector3f& rgb) {
+    const Eigen::Vector3i bytes = rgb.cast<int>();
+    return std::to_string(bytes[0]) + "," + std::to_string(bytes[1]) + "," +
+           std::to_string(bytes[2]);
+}
+
+class Story {
+public:
+    Story(const Frame& frame, int x, int y)
+        : layout_(frame.samples.layout()),
+          perspective_(frame.is_perspective()),
+          x_(x),
+          y_(y),
+          leaders_(layout_.pattern.count) {
+        text_ << "pixel " << x << "," << y
+              << " (from the top left; the course, with y up, calls it " << x << ","
+              << layout_.height - 1 - y << ")\n"
+              << "Edge values are in pixels squared, and positive inside. Depth is the distance "
+                 "along the view axis.\n";
+    }
+
+    void add_triangle(const Triangle& triangle, const DrawCall& draw, int index) {
+        const PixelBox box = triangle.boundingBox(layout_.width, layout_.height);
+        if (x_ < box.left || x_ > box.right || y_ < box.top || y_ > box.bottom) {
+            return;
+        }
+        any_triangle_ = true;
+        const std::int64_t id = draw.first_id + index;
+        text_ << "\ntriangle " << id << ": corners" << std::fixed << std::setprecision(2);
+        for (const Eigen::Vector3f& corner : triangle.v) {
+            text_ << " (" << corner.x() << ", " << corner.y() << ")";
+        }
+        text_ << ", box " << box.left << "," << box.top << " to " << box.right << "," << box.bottom
+              << "\n";
+        Interpolator surface(triangle, draw, index);
+        for (int sample = 0; sample < layout_.pattern.count; ++sample) {
+            add_sample(triangle.edges(), surface, id, sample);
+        }
+    }
+
+    std::string finish(rasterizer& source) {
+        text_ << (any_triangle_ ? "\n" : "\nno triangle's bounding box reaches this pixel\n\n");
+        for (int sample = 0; sample < layout_.pattern.count; ++sample) {
+            text_ << "sample " << sample << ": ";
+            if (const std::optional<std::int64_t> id = leaders_[sample].id) {
+                text_ << "triangle " << *id << " won at depth " << std::defaultfloat
+                      << std::setprecision(6) << source.sample_depth(x_, y_, sample);
+            } else {
+                text_ << "background";
+            }
+            text_ << ", colour " << rgb_text(source.sample_color(x_, y_, sample)) << "\n";
+        }
+        text_ << "resolved colour: " << rgb_text(to_rgb(source.image().at<cv::Vec3b>(y_, x_)))
+              << " (RGB, the mean of the samples)\n";
+        return text_.str();
+    }
+
+private:
+    struct Leader {
+        std::optional<std::int64_t> id;
+        float nearness = nothing_drawn;
+    };
+
+    void add_sample(const Edges& edges, Interpolator& surface, std::int64_t id, int sample) {
+        const SubpixelPoint point = sample_position(x_, y_, layout_.pattern[sample]);
+        text_ << std::fixed << std::setprecision(3) << "  sample " << sample << " at ("
+              << static_cast<double>(point.x) / subpixels << ", "
+              << static_cast<double>(point.y) / subpixels << "): edges";
+        for (const EdgeFunction& edge : edges) {
+            text_ << " " << static_cast<double>(edge.at(point)) / (subpixels * subpixels);
+        }
+        text_ << std::setprecision(4) << ", barycentrics";
+        for (const double share : barycentrics(edges, point)) {
+            text_ << " " << share;
+        }
+        const float nearness = surface.nearness(x_, y_, layout_.pattern[sample]);
+        text_ << std::defaultfloat << std::setprecision(6) << ", depth "
+              << distance_of(nearness, perspective_) << ": ";
+
+        Leader& leader = leaders_[sample];
+        if (!inside(edges, point)) {
+            const bool on_edge =
+                edges[0].at(point) >= 0 && edges[1].at(point) >= 0 && edges[2].at(point) >= 0;
+            text_ << (on_edge ? "outside: on an edge that is neither top nor left\n" : "outside\n");
+        } else if (nearness <= leader.nearness) {
+            text_ << "inside, but not nearer than triangle " << leader.id.value_or(-1) << "\n";
+        } else if (surface.is_cut_out(x_, y_)) {
+            text_ << "inside, but the texture has a hole here\n";
+        } else {
+            text_ << "inside, and the nearest so far\n";
+            leader = {id, nearness};
+        }
+    }
+
+    FrameLayout layout_;
+    bool perspective_;
+    int x_;
+    int y_;
+    std::vector<Leader> leaders_;
+    bool any_triangle_ = false;
+    std::ostringstream text_;
+};
+
+}  // namespace
+
+std::string explain_pixel(rasterizer& source, int x, int y) {
+    const Frame& frame = Frame::of(source);
+    frame.check_sample(x, y, 0);
+    Story story(frame, x, y);
+    for_each_piece(frame, [&](const Triangle& triangle, const DrawCall& draw, int index) {
+        story.add_triangle(triangle, draw, index);
+    });
+    return story.finish(source);
+}
+
+}  // namespace rst::learn

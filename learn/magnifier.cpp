@@ -1,0 +1,50 @@
+// Draws the magnifier's cells and dots.
+#include "learn/magnifier.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "pipeline/frame.hpp"
+
+namespace rst::learn {
+namespace {
+
+const cv::Scalar grid_color(110, 110, 110);
+
+void draw_samples(cv::Mat& cell, rasterizer& source, cv::Point pixel) {
+    const pipeline::SampleOffsets& pattern = pipeline::Frame::of(source).samples.layout().pattern;
+    const int radius = pattern.count > 4 ? 3 : 4;
+    for (int s = 0; s < pattern.count; ++s) {
+        const cv::Point at = cv::Point(pattern[s].x, pattern[s].y) * magnification / subpixels;
+        const Eigen::Vector3f rgb = source.sample_color(pixel.x, pixel.y, s);
+        cv::circle(cell, at, radius, cv::Scalar(rgb.z(), rgb.y(), rgb.x()), cv::FILLED);
+        cv::circle(cell, at, radius, grid_color, 1, cv::LINE_AA);
+    }
+}
+
+}  // namespace
+
+cv::Mat magnify(const cv::Mat& picture, cv::Point center, rasterizer* samples) {
+    constexpr int side = magnified_pixels * magnification + 1;
+    constexpr int half = magnified_pixels / 2;
+    cv::Mat result(side, side, CV_8UC3, grid_color);
+    for (int row = 0; row < magnified_pixels; ++row) {
+        for (int column = 0; column < magnified_pixels; ++column) {
+            const cv::Point pixel = center + cv::Point(column - half, row - half);
+            if (!pixel.inside({0, 0, picture.cols, picture.rows})) {
+                continue;
+            }
+            cv::Mat cell =
+                result({column * magnification, row * magnification, magnification, magnification});
+            cell({1, 1, magnification - 1, magnification - 1}).setTo(picture.at<cv::Vec3b>(pixel));
+            if (samples != nullptr) {
+                draw_samples(cell, *samples, pixel);
+            }
+        }
+    }
+    const int middle = half * magnification;
+    cv::rectangle(result, cv::Rect(middle, middle, magnification + 1, magnification + 1),
+                  cv::Scalar(0, 140, 255));
+    return result;
+}
+
+}  // namespace rst::learn
