@@ -1,0 +1,15 @@
+include(GoogleTest)
+
+function(rst_add_test name)
+    cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
+    add_executable(${name} ${arg_SOURCES})
+    rst_configure_target(${name})
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
+    gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endfunction()
+
+add_subdirectory(check)
+add_subdirectory(readers)
+if(RST_FUZZ)
+    add_subdirectory(fuzz)
+endif()

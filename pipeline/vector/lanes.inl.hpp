@@ -55,9 +55,7 @@ HWY_INLINE void store(Word value, std::uint32_t* to) { hn::Store(value, word_tag
 HWY_INLINE std::uint64_t mask_to_bits(hn::Mask<decltype(float_tag)> mask) {
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(float_tag, mask, bytes.data());
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, bytes.data(), sizeof bits);
-    return bits;
+    return lanes > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
 }
 
 HWY_INLINE auto bits_to_mask(std::uint64_t bits) {

@@ -1,0 +1,56 @@
+// Draws a scene with our rasterizer, and compares pictures.
+#include "bench/scene.hpp"
+
+#include <cstdlib>
+#include <utility>
+
+namespace rst::bench {
+
+LoadedScene::LoadedScene(Scene scene, SamplePattern pattern, Kernel kernel, int threads)
+    : target(scene.size.width, scene.size.height),
+      positions(target.load_positions(std::move(scene.positions))),
+      indices(target.load_indices(std::move(scene.triangles))),
+      models(std::move(scene.models)) {
+    target.set_sample_pattern(pattern);
+    target.set_kernel(kernel);
+    target.set_threads(threads);
+    target.set_view(scene.view);
+    target.set_projection(scene.projection);
+    target.set_depth_clip(true);
+    surface.shading = scene.shading;
+    if (!scene.colors.empty()) {
+        surface.colors = target.load_colors(std::move(scene.colors));
+    }
+    if (!scene.normals.empty()) {
+        surface.normals = target.load_normals(std::move(scene.normals));
+    }
+    if (!scene.texture.empty()) {
+        surface.tex_coords = target.load_tex_coords(std::move(scene.tex_coords));
+        surface.texture = target.load_texture(scene.texture, scene.texture_options);
+    }
+}
+
+cv::Mat LoadedScene::frame() {
+    target.clear(Buffers::Color | Buffers::Depth);
+    for (const Eigen::Matrix4f& model : models) {
+        target.set_model(model);
+        target.draw(positions, indices, surface);
+    }
+    return target.image();
+}
+
+double fraction_different(const cv::Mat& ours_bgr, const cv::Mat& theirs_bgra) {
+    CV_Assert(ours_bgr.size() == theirs_bgra.size());
+    int different = 0;
+    for (int y = 0; y < ours_bgr.rows; ++y) {
+        for (int x = 0; x < ours_bgr.cols; ++x) {
+            const auto& a = ours_bgr.at<cv::Vec3b>(y, x);
+            const auto& b = theirs_bgra.at<cv::Vec4b>(y, x);
+            const auto differs = [&](int i) { return std::abs(a[i] - b[i]) > 8; };
+            different += differs(0) || differs(1) || differs(2) ? 1 : 0;
+        }
+    }
+    return different / static_cast<double>(ours_bgr.total());
+}
+
+}  // namespace rst::bench
