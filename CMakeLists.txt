@@ -29,8 +29,11 @@ target_link_libraries(Rasterizer PRIVATE rst_app)
 include(cmake/Homework.cmake)
 include(cmake/Install.cmake)
 
-# These are built on request: `cmake --build build --target check`, `examples` or `benchmarks`.
-add_subdirectory(examples EXCLUDE_FROM_ALL)
+add_subdirectory(examples)
+foreach(example assignment0 triangle depth_map)
+    rst_configure_target(${example})
+endforeach()
+
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 if(BUILD_TESTING AND GTest_FOUND)
     enable_testing()

@@ -48,11 +48,18 @@ std::string format_of(const fs::path& path) {
                    std::string(no_room ? "; free some space" : "; choose another name or folder"));
 }
 
+std::size_t pfm_size(const cv::Mat& depth) {
+    return cv::format("Pf\n%d %d\n-1\n", depth.cols, depth.rows).size() +
+           depth.total() * sizeof(float);
+}
+
 std::vector<uchar> encode(const PictureFile& file) {
     const std::string format = format_of(file.path);
     std::vector<uchar> bytes;
     try {
-        if (cv::imencode("." + format, file.picture, bytes)) {
+        // OpenCV passes PFM through a temporary file, and does not notice if that is cut short.
+        const std::size_t least = format == "pfm" ? pfm_size(file.picture) : 1;
+        if (cv::imencode("." + format, file.picture, bytes) && bytes.size() >= least) {
             return bytes;
         }
     } catch (const cv::Exception& error) {
@@ -60,7 +67,8 @@ std::vector<uchar> encode(const PictureFile& file) {
             throw;
         }
     }
-    fail(file.path, "OpenCV could not encode it as " + format + "; use png or tiff");
+    fail(file.path, "OpenCV could not encode it as " + format +
+                        "; use png or tiff, or free some space for temporary files");
 }
 
 // Returns errno, or 0.

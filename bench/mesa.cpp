@@ -196,6 +196,8 @@ MesaScene::MesaScene(const Scene& scene, SamplePattern pattern)
     upload_attribute(3, scene.tex_coords);
     if (!scene.texture.empty()) {
         upload_texture(scene.texture, scene.texture_options);
+        // At twice the size, the same mip level is one further down.
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, s.scale - 1);
     }
     glEnable(GL_DEPTH_TEST);
 }

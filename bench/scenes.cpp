@@ -116,8 +116,8 @@ Eigen::Matrix4f perspective(double fov_degrees, cv::Size size, double z_near, do
 }
 
 Eigen::Matrix4f orthographic(double half_height, cv::Size size, double z_near, double z_far) {
-    return (scaling({1 / (half_height * size.aspectRatio()), 1 / half_height,
-                     2 / (z_near - z_far)}) *
+    return (scaling(
+                {1 / (half_height * size.aspectRatio()), 1 / half_height, 2 / (z_near - z_far)}) *
             translation({0, 0, (z_near + z_far) / 2}))
         .cast<float>();
 }
@@ -259,9 +259,15 @@ Scene textured_torus() {
 }
 
 std::vector<std::function<Scene()>> benchmark_scenes() {
-    return {course_triangles, [] { return bunny(); }, [] { return sphere(1000000); },
-            large_triangles,  slivers,                small_triangles,
-            screen_fillers,   small_draws,            textured_torus};
+    return {course_triangles,
+            [] { return bunny(); },
+            [] { return sphere(1000000); },
+            large_triangles,
+            slivers,
+            small_triangles,
+            screen_fillers,
+            small_draws,
+            textured_torus};
 }
 
 }  // namespace rst::bench

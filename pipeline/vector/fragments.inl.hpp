@@ -17,10 +17,16 @@ struct Coverage {
     }
 
     HWY_INLINE bool any() const {
-        std::uint64_t r=0; for(auto w:bits) r|=w; return r!=0;
+        std::uint64_t r = 0;
+        for (auto w : bits)
+            r |= w;
+        return r != 0;
     }
     HWY_INLINE bool full() const {
-        std::uint64_t r=full_word; for(auto w:bits) r&=w; return r==full_word;
+        std::uint64_t r = full_word;
+        for (auto w : bits)
+            r &= w;
+        return r == full_word;
     }
 
     // Takes for itself what is still free, and gives up the rest.

@@ -7,7 +7,7 @@
 
 #include "scene/load_mesh.hpp"
 #include "tests/readers/mesh_faults.hpp"
-#include "tests/readers/scratch_folder.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace {
 

@@ -1,0 +1,59 @@
+# What the other scripts share: the packages, and how to install and build. Source it from bash.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cores=$(getconf _NPROCESSORS_ONLN)
+
+program_packages=(cmake g++ make libeigen3-dev libopencv-dev)
+optional_packages=(libhwy-dev libassimp-dev)
+mesa_packages=(libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri glmark2-data)
+test_packages=(libgtest-dev xvfb xauth xdotool openbox wmctrl imagemagick "${mesa_packages[@]}")
+
+is_installed() {
+    [ "$(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
+# Installs what is missing of these Debian packages, and of the program's own.
+need() {
+    local package missing=() as_root=()
+    if ! command -v apt-get >/dev/null; then
+        if [ ! -x "$root/build/Rasterizer" ]; then
+            echo "This is not Debian or Ubuntu, so install these yourself: a C++17 compiler, CMake,"
+            echo "Eigen and OpenCV; Highway for speed; Assimp for more formats; GoogleTest for tests."
+            echo "With Homebrew: brew install cmake eigen opencv highway assimp googletest"
+        fi >&2
+        return
+    fi
+    for package in "${program_packages[@]}" "${optional_packages[@]}" "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    # An old release may lack an optional package, and that must not ask for a password each time.
+    if [ -x "$root/build/Rasterizer" ] && ! apt-cache show "${missing[@]}" >/dev/null 2>&1 &&
+        [[ " ${optional_packages[*]} " == *" ${missing[*]} "* ]]; then
+        return
+    fi
+    echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    local wanted=()
+    for package in "${missing[@]}"; do
+        if [[ " ${optional_packages[*]} " != *" $package "* ]] ||
+            apt-cache show "$package" >/dev/null 2>&1; then
+            wanted+=("$package")
+        fi
+    done
+    if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${wanted[@]}" >&2; then
+        echo "Could not install them. As root, run: apt-get install ${wanted[*]}" >&2
+        exit 2
+    fi
+    rm -f "$root/build/CMakeFiles/cmake.check_cache" # So that CMake looks for libraries again.
+}
+
+# Builds these targets in build/. Standard output is left to the program.
+build() {
+    [ -f "$root/build/CMakeFiles/cmake.check_cache" ] && [ -f "$root/build/cmake_install.cmake" ] ||
+        cmake -S "$root" -B "$root/build" >&2 || exit 2
+    cmake --build "$root/build" --parallel "$cores" --target "$@" >&2 || exit 2
+}

@@ -1,0 +1,1 @@
+#error "The student's own copy of this header must not be picked up."

@@ -1,0 +1,5 @@
+if(TARGET rst_mesa)
+    rst_add_test(mesa_tests SOURCES conformance_test.cpp LIBRARIES rst_mesa)
+else()
+    message(STATUS "Left out: the tests against Mesa. They need EGL, OpenGL and glmark2-data.")
+endif()

@@ -1,0 +1,83 @@
+// What goes wrong gets one line and status 2, and loses nothing.
+#include "tests/program/program.hpp"
+
+namespace rst::test {
+namespace {
+
+void expect_refusal(const Outcome& outcome, const std::string& cause) {
+    EXPECT_EQ(outcome.status, 2) << cause;
+    EXPECT_EQ(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1) << outcome.err;
+    EXPECT_TRUE(contains(outcome.err, cause));
+}
+
+TEST_F(Program, WithNoDisplayOrADeadOneItSuggestsAFilename) {
+    expect_refusal(run({}), "pass a filename");
+    expect_refusal(run({}, [] { setenv("DISPLAY", ":4093", 1); }), "pass a filename");
+}
+
+TEST_F(Program, BadArgumentsAreNamedAndNothingIsWritten) {
+    const std::vector<std::pair<Arguments, std::string>> cases{
+        {{"nowhere/out.png"}, "'nowhere' does not exist"},
+        {{"out.xyz"}, "no known extension"},
+        {{"--frobnicate", "out.png"}, "unknown option '--frobnicate'"},
+        {{"out.png", "-r"}, "-r needs a value"},
+        {{"-r", "20deg", "out.png"}, "'20deg'"},
+        {{"-r", "nan", "out.png"}, "'nan'"},
+        {{"--aa", "3x3", "out.png"}, "rotated"},
+        {{"--size", "16385x2", "out.png"}, "16384"},
+        {{"--size", "16384x16384", "--aa", "4x4", "out.png"}, "fewer samples"},
+        {{"--axis", "0,0,0", "out.png"}, "not zero"},
+        {{"--threads", "0", "out.png"}, "from 1"},
+        {{"--background", "transparent", "out.jpg"}, "transparent"},
+        {{"--ids", "ids.png"}, "tiff"},
+        {{"--pose", "0,0,0,0,0,1", "out.png"}, "--intrinsics"},
+        {{"--depth", "out.png", "out.png"}, "named twice"},
+        {{"--depth", "d.png", "--depth-scale", "10000", "out.png"}, "--depth-scale 1000"},
+        {{"missing.obj", "out.png"}, "missing.obj"},
+        {{"--check", "missing.png"}, "missing.png"},
+        {{"--explain", "700,0"}, "outside the frame"}};
+    for (const auto& [arguments, cause] : cases) {
+        expect_refusal(run(arguments), cause);
+    }
+    EXPECT_TRUE(files().empty());
+}
+
+TEST_F(Program, ADamagedModelIsAnErrorWithItsLineAndAMissingTextureIsAWarning) {
+    folder.write("bad.obj", "v 0 0 0\nv 1 0 0\nf 1 2 3\n");
+    expect_refusal(run({"bad.obj", "out.png"}), "bad.obj: line 3");
+    folder.write("a.mtl", "newmtl m\nmap_Kd gone.png\n");
+    folder.write("a.obj",
+                 "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    const Outcome outcome = run({"a.obj", "out.png"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_TRUE(contains(outcome.err, "gone.png"));
+    EXPECT_GT(cv::sum(read("out.png"))[0], 0);
+}
+
+TEST_F(Program, WhenTheDiskFillsTheOldPictureStays) {
+    const std::filesystem::path old = folder.write("out.png", "the old picture");
+    expect_refusal(run({"out.png"}, with_limit(RLIMIT_FSIZE, 1000)), "free some space");
+    EXPECT_EQ(contents_of(old), "the old picture");
+    EXPECT_EQ(files(), std::set<std::string>{"out.png"});
+}
+
+// OpenCV encodes these through a temporary file of its own.
+TEST_F(Program, WhenTheDiskFillsNoDepthMapIsCutShort) {
+    for (const std::string name : {"d.pfm", "d.exr"}) {
+        expect_refusal(run({RST_HOUSE, "--depth", name}, with_limit(RLIMIT_FSIZE, 1000)), name);
+    }
+    EXPECT_TRUE(files().empty());
+}
+
+TEST_F(Program, TooLittleMemoryIsAnError) {
+    if (RST_IS_SANITIZED) {
+        GTEST_SKIP() << "a sanitizer cannot start under a limit on its address space";
+    }
+    expect_refusal(run({"--size", "16384x16384", "--kernel", "scalar", "out.png"},
+                       with_limit(RLIMIT_AS, rlim_t{3} << 30)),
+                   "out of memory");
+    EXPECT_TRUE(files().empty());
+}
+
+}  // namespace
+}  // namespace rst::test

@@ -1,0 +1,15 @@
+rst_add_test(rasterizer_tests
+    SOURCES course_test.cpp errors_test.cpp oracle_test.cpp shading_test.cpp watertight_test.cpp
+    LIBRARIES rst_scenes)
+
+find_package(Threads REQUIRED)
+rst_add_test(kernel_tests SOURCES kernel_test.cpp LIBRARIES rst_scenes Threads::Threads)
+if(hwy_FOUND)
+    target_sources(kernel_tests PRIVATE highway_targets.cpp)
+    target_link_libraries(kernel_tests PRIVATE hwy::hwy)
+else()
+    target_sources(kernel_tests PRIVATE no_targets.cpp)
+endif()
+if(OpenCV_VERSION VERSION_GREATER_EQUAL 4.5.2)
+    target_sources(kernel_tests PRIVATE real_threads.cpp)
+endif()

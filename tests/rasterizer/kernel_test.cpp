@@ -1,0 +1,212 @@
+// The vector kernel leaves the plain loop's bytes, on every target and with any number of threads.
+#include <cmath>
+#include <future>
+#include <limits>
+
+#include "pipeline/frame.hpp"
+#include "tests/rasterizer/targets.hpp"
+#include "tests/support/drawing.hpp"
+
+namespace rst::test {
+namespace {
+
+void add_attributes(Scene& scene, cv::RNG& random) {
+    for (std::size_t i = 0; i < scene.positions.size(); ++i) {
+        scene.normals.push_back(random_vector(random, -1, 1));
+        scene.tex_coords.emplace_back(random_vector(random, -2, 3).head<2>());
+    }
+}
+
+// Of every size, with a patch of very small ones, exact twins, and some that must be skipped.
+Scene random_scene(int seed) {
+    cv::RNG random(seed);
+    Scene scene = empty_scene({random.uniform(1, 200), random.uniform(1, 150)}, 1, 7);
+    if (seed % 5 == 0) {
+        scene.projection = bench::orthographic(seed % 2 == 0 ? 2 : 0.002, scene.size, 3, 7);
+    }
+    add_soup(scene, random, 600, 0.3F);
+    add_soup(scene, random, 60, 3, seed % 2 == 0 ? 127.0F : 0.0F);
+    add_soup(scene, random, seed % 4 * 4, seed % 3 == 0 ? 3000.0F : 20.0F);
+    add_soup(scene, random, 300, 0.3F);
+    for (int i = 0; i < 40; ++i) {
+        const Eigen::Vector3i twin = scene.triangles[random.uniform(500, 700)];
+        const Vector3f a = scene.positions[twin[0]];
+        const Vector3f b = scene.positions[twin[1]];
+        const Vector3f c = scene.positions[twin[2]];
+        add_flat_triangle(scene, {a, b, i % 2 == 0 ? c : Vector3f(b + (c - b) / 50)}, {0, 0, 255});
+    }
+    scene.positions[3].x() = std::numeric_limits<float>::quiet_NaN();
+    scene.positions[7].z() = -std::numeric_limits<float>::infinity();
+    scene.positions[9] = scene.positions[10];
+
+    add_attributes(scene, random);
+    scene.shading = static_cast<Shading>(seed % 3);
+    if (seed % 7 >= 4) {
+        scene.texture.create(random.uniform(1, 70), random.uniform(1, 70), CV_8UC4);
+        random.fill(scene.texture, cv::RNG::UNIFORM, 0, 256);
+        scene.texture_options = {seed % 2 == 0 ? Wrap::Repeat : Wrap::Clamp, Wrap::Repeat,
+                                 seed % 7 == 4 ? 0.0F : 0.45F};
+    }
+    if (seed % 11 == 0) {
+        scene.colors.clear();
+    }
+    return scene;
+}
+
+struct Result {
+    cv::Mat picture;  // Straight from the draws, which keeps no samples.
+    cv::Mat samples;
+    cv::Mat picture_from_samples;
+    cv::Mat ids;
+};
+
+Result result_of(LoadedScene& scene) {
+    rasterizer& r = scene.target;
+    return {scene.frame(), all_samples(r), r.image(), r.triangle_ids()};
+}
+
+void expect_same(const Result& a, const Result& b) {
+    EXPECT_TRUE(same_bytes(a.picture, b.picture));
+    EXPECT_TRUE(same_bytes(a.samples, b.samples));
+    EXPECT_TRUE(same_bytes(a.picture_from_samples, b.picture));
+    EXPECT_TRUE(same_bytes(a.ids, b.ids));
+}
+
+void expect_like_plain_loop(const Scene& scene, SamplePattern pattern, int seed = 0) {
+    const auto run = [&](Kernel kernel, int threads) {
+        LoadedScene loaded(scene, pattern, kernel, threads);
+        loaded.target.set_background({10, 20, 31});
+        loaded.target.set_culling(seed % 6 < 3 ? static_cast<Culling>(seed % 6) : Culling::None);
+        loaded.target.set_depth_clip(seed % 4 != 1);
+        return result_of(loaded);
+    };
+    const Result expected = run(Kernel::Scalar, 1);
+    int threads = seed;
+    for_each_target([&] {
+        SCOPED_TRACE(vector_target());
+        expect_same(run(Kernel::Vector, 1 + threads++ % 5), expected);
+    });
+}
+
+class EveryTarget : public testing::TestWithParam<SamplePattern> {};
+
+TEST_P(EveryTarget, EqualsThePlainLoopOnRandomScenesOfOddSizes) {
+    const int count = GetParam() == SamplePattern::Grid4x4 ? 7 : 21;
+    for (int i = 1; i <= count && !HasFailure(); ++i) {
+        const int seed = i + 21 * static_cast<int>(GetParam());
+        SCOPED_TRACE(seed);
+        expect_like_plain_loop(random_scene(seed), GetParam(), seed);
+    }
+}
+
+TEST_P(EveryTarget, EqualsThePlainLoopOnMeshesAndOnManyDraws) {
+    for (Scene scene :
+         {bench::sphere(300), bench::sphere(30000), bench::small_draws(), bench::textured_torus(),
+          bench::screen_fillers(), bench::large_triangles()}) {
+        SCOPED_TRACE(scene.name);
+        scene.size = {163, 91};
+        scene.models.resize(std::min<std::size_t>(scene.models.size(), 300));
+        expect_like_plain_loop(scene, GetParam());
+    }
+}
+
+TEST_P(EveryTarget, EqualsThePlainLoopWhenEveryLayerIsInFrontOfTheLast) {
+    Scene scene = pixel_scene({70, 37});
+    cv::RNG random(1);
+    for (int layer = 0; layer < 700; ++layer) {
+        const float z = static_cast<float>(layer) - 1000;
+        const float y = random.uniform(0.0F, 37.0F);
+        add_flat_triangle(scene, {{{-9, y, z}, {300, y - 90, z}, {300, y + 90, z}}},
+                          random_vector(random, 0, 255));
+    }
+    expect_like_plain_loop(scene, GetParam());
+}
+
+INSTANTIATE_TEST_SUITE_P(Patterns, EveryTarget, testing::ValuesIn(all_patterns));
+
+TEST(Kernel, EqualsThePlainLoopAtTheLargestWidthAndHeight) {
+    for (const cv::Size& size : {cv::Size(max_side, 2), cv::Size(3, max_side)}) {
+        cv::RNG random(size.width);
+        Scene scene = empty_scene(size);
+        scene.projection = bench::perspective(60, {1, 1}, 0.1, 100);
+        add_soup(scene, random, 30, 40);
+        expect_like_plain_loop(scene, SamplePattern::Rotated);
+    }
+}
+
+TEST(Kernel, EveryThreadCountLeavesTheSameBytes) {
+    const Scene scene = random_scene(8);
+    LoadedScene plain(scene, SamplePattern::Grid2x2, Kernel::Scalar);
+    const Result expected = result_of(plain);
+    for (const int threads : {0, 1, 2, 3, 8, max_threads}) {
+        LoadedScene loaded(scene, SamplePattern::Grid2x2, Kernel::Vector, threads);
+        expect_same(result_of(loaded), expected);
+    }
+}
+
+TEST(Kernel, WorkThatPassesTheMemoryBudgetIsDrawnInRoundsToTheSameBytes) {
+    Scene scene = random_scene(3);
+    scene.models.resize(3, Eigen::Affine3f(Eigen::Translation3f(0.1F, 0.2F, 0.3F)).matrix());
+    LoadedScene plain(scene, SamplePattern::Grid2x2, Kernel::Scalar);
+    LoadedScene tight(scene, SamplePattern::Grid2x2, Kernel::Vector, 3);
+    pipeline::Frame::of(tight.target).tiles.set_budget({4000, 2, 3000});
+    expect_same(result_of(tight), result_of(plain));
+}
+
+TEST(Kernel, TwoHalfDrawsEqualOneWhateverIsReadOrSwitchedBetweenThem) {
+    const Scene scene = random_scene(13);
+    LoadedScene whole(scene, SamplePattern::Grid2x2, Kernel::Scalar);
+    const Result expected = result_of(whole);
+    const auto middle = scene.triangles.begin() + 630;
+    for (int way = 0; way < 8; ++way) {
+        LoadedScene halves(scene, SamplePattern::Grid2x2, all_kernels[way % 2]);
+        rasterizer& r = halves.target;
+        r.draw(halves.positions, r.load_indices({scene.triangles.begin(), middle}), halves.surface);
+        if (way >= 4) {
+            r.image();
+        }
+        r.set_kernel(all_kernels[way / 2 % 2]);
+        r.draw(halves.positions, r.load_indices({middle, scene.triangles.end()}), halves.surface);
+        expect_same({r.image(), all_samples(r), r.image(), r.triangle_ids()}, expected);
+    }
+}
+
+TEST(Kernel, DrawsOfDifferentKindsShareAFrame) {
+    const Scene scene = random_scene(19);
+    const auto run = [&](Kernel kernel) {
+        LoadedScene loaded(scene, SamplePattern::Grid2x2, kernel);
+        rasterizer& r = loaded.target;
+        for (int i = 0; i + 7 <= static_cast<int>(scene.triangles.size()); i += 7) {
+            Surface surface = loaded.surface;
+            surface.shading = static_cast<Shading>(i % 3);
+            surface.color = {static_cast<float>(i % 256), 200, 100};
+            surface.colors = i % 2 == 0 ? surface.colors : std::nullopt;
+            surface.texture = i % 5 == 0 ? surface.texture : std::nullopt;
+            std::vector<Eigen::Vector3i> part(&scene.triangles[i], &scene.triangles[i] + 7);
+            part.push_back(scene.triangles[i % 11 == 0 ? 20 : i]);  // Some span the whole buffer.
+            r.draw(loaded.positions, r.load_indices(part), surface);
+        }
+        return Result{r.image(), all_samples(r), r.image(), r.triangle_ids()};
+    };
+    const Result expected = run(Kernel::Scalar);
+    for_each_target([&] { expect_same(run(Kernel::Vector), expected); });
+}
+
+TEST(Kernel, TwoRasterizersWorkAtOnceFromTwoThreads) {
+    const auto is_right_every_time = [](int seed) {
+        const Scene scene = random_scene(seed);
+        const cv::Mat expected = picture_of(scene, SamplePattern::Grid2x2, Kernel::Scalar);
+        LoadedScene loaded(scene, SamplePattern::Grid2x2, Kernel::Vector, 2);
+        bool right = true;
+        for (int frame = 0; frame < 30; ++frame) {
+            right = same_bytes(loaded.frame(), expected) && right;
+        }
+        return right;
+    };
+    std::future<bool> other = std::async(std::launch::async, is_right_every_time, 4);
+    EXPECT_TRUE(is_right_every_time(6));
+    EXPECT_TRUE(other.get());
+}
+
+}  // namespace
+}  // namespace rst::test
