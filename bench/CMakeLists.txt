@@ -5,10 +5,12 @@ rst_configure_target(rst_scenes)
 target_compile_definitions(rst_scenes PRIVATE RST_BUNNY="${RST_BUNNY}")
 target_link_libraries(rst_scenes PUBLIC rst::scene)
 
+add_custom_target(benchmarks)
 function(rst_add_benchmark name)
     add_executable(${name} ${name}.cpp)
     rst_configure_target(${name})
     target_link_libraries(${name} PRIVATE ${ARGN})
+    add_dependencies(benchmarks ${name})
 endfunction()
 
 if(OpenGL_EGL_FOUND AND OpenGL_OpenGL_FOUND AND RST_BUNNY)

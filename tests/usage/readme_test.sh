@@ -1,0 +1,14 @@
+#!/bin/bash
+# Runs each line of the two READMEs that saves or prints something with the program.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+ln -s "$root"/{build,examples,scripts} .
+
+# A line with no arguments would open the window.
+recipes=$(sed -e ':join' -e '/\\$/ { N; s/\\\n//; b join }' "$root"/README*.md |
+    grep -E '^(build/Rasterizer|scripts/run) +[^ #]')
+bash -ex <<<"$recipes" >/dev/null
+[ -s output.png ] && [ -s house.png ] && [ -s depth.tiff ]
