@@ -39,6 +39,9 @@ struct BinEntry {
     std::uint32_t triangle;
 };
 
+// The most that one round's bins hold. It keeps a tile's entries below 2^24.
+constexpr std::int64_t max_bin_bytes = 15 * (1 << 20) * std::int64_t{sizeof(BinEntry)};
+
 // One thread bins a run of consecutive triangles into a slice. A tile reads the slices in turn,
 // and so meets its triangles in the order in which they were drawn.
 struct alignas(64) Slice {
@@ -52,6 +55,8 @@ struct alignas(64) Slice {
 // The draws that are being rendered together.
 struct Batch {
     std::vector<ProjectedDraw> draws;
+    bool has_textures = false;  // In any draw.
+    bool has_holes = false;
     std::vector<Slice> slices;
     int slice_count = 0;  // How many of them are in use.
 

@@ -22,27 +22,35 @@ Interpolator::Interpolator(const Triangle& triangle, const DrawCall& draw, int i
 }
 
 void Interpolator::set_planes() {
-    // The barycentrics at the anchor, and how much they change from one pixel to the next.
-    const std::array<double, 3> share =
-        barycentrics(edges_, sample_position(anchor_[0], anchor_[1], pixel_center));
-    const double per_area = 1 / static_cast<double>(edges_[0].c + edges_[1].c + edges_[2].c);
-    std::array<double, 3> per_x{};
-    std::array<double, 3> per_y{};
-    for (int i = 0; i < 3; ++i) {
-        per_x[i] = static_cast<double>(edges_[i].a * subpixels) * per_area;
-        per_y[i] = static_cast<double>(edges_[i].b * subpixels) * per_area;
+    const SubpixelPoint anchor = sample_position(anchor_[0], anchor_[1], pixel_center);
+    const std::int64_t signed_area = triangle_.signedDoubleArea();
 
-        const double per_w = draw_.transform.perspective ? triangle_.v[i].z() : 1;
-        weights_[i] = {static_cast<float>(share[i] * per_w), static_cast<float>(per_x[i] * per_w),
-                       static_cast<float>(per_y[i] * per_w)};
+    // Barycentric i is edge function i over the area.
+    const float per_area = 1 / static_cast<float>(std::abs(signed_area));
+    for (int i = 0; i < 3; ++i) {
+        const float per_w = draw_.transform.perspective ? triangle_.v[i].z() : 1;
+        const auto weight = [&](std::int64_t edge) {
+            return static_cast<float>(edge) * per_area * per_w;
+        };
+        weights_[i] = {weight(edges_[i].at(anchor)), weight(edges_[i].a * subpixels),
+                       weight(edges_[i].b * subpixels)};
     }
 
-    const double first = triangle_.v[0].z();
-    const double to_second = triangle_.v[1].z() - first;
-    const double to_third = triangle_.v[2].z() - first;
-    nearness_ = {static_cast<float>(first + share[1] * to_second + share[2] * to_third),
-                 static_cast<float>(per_x[1] * to_second + per_x[2] * to_third),
-                 static_cast<float>(per_y[1] * to_second + per_y[2] * to_third)};
+    // The slopes of the plane through the three corners, from its normal. All in subpixels.
+    const auto corner = [&](int i) {
+        const Eigen::Vector3f& v = triangle_.v[i];
+        return Eigen::Vector3d(v.x() * subpixels, v.y() * subpixels, v.z());
+    };
+    const Eigen::Vector3d first = corner(0);
+    const Eigen::Vector3d p = corner(1) - first;
+    const Eigen::Vector3d q = corner(2) - first;
+    const double per_normal_z = 1 / static_cast<double>(signed_area);
+    const double per_x = (p.z() * q.y() - q.z() * p.y()) * per_normal_z;
+    const double per_y = (q.z() * p.x() - p.z() * q.x()) * per_normal_z;
+    nearness_ = {
+        static_cast<float>(first.z() + per_x * (static_cast<double>(anchor.x) - first.x()) +
+                           per_y * (static_cast<double>(anchor.y) - first.y())),
+        static_cast<float>(per_x * subpixels), static_cast<float>(per_y * subpixels)};
 }
 
 std::array<float, 2> Interpolator::from_anchor(int x, int y) {
@@ -62,8 +70,15 @@ float Interpolator::nearness(int x, int y, SampleOffset sample) {
 }
 
 Color Interpolator::color(int x, int y) {
+    if (draw_.paints_ids) {
+        return id_;
+    }
     const auto [dx, dy] = from_anchor(x, y);
-    return draw_.paints_ids ? id_ : scalar::shade(draw_, varyings_, weights_, dx, dy);
+    const scalar::SurfacePoint point = scalar::locate(weights_, dx, dy);
+    const scalar::WideTexel texel =
+        draw_.texture != nullptr ? scalar::texel_at(*draw_.texture, varyings_, weights_, point)
+                                 : scalar::WideTexel{};
+    return scalar::to_fields<8>(scalar::shade(draw_, varyings_, point, texel)) | opaque;
 }
 
 bool Interpolator::is_cut_out(int x, int y) {

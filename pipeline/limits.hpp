@@ -8,15 +8,13 @@
 
 namespace rst::pipeline {
 
-// A block is the vector kernel's step, and a tile is one thread's job.
-constexpr int block_side = 4;
-constexpr int block_pixels = block_side * block_side;
-constexpr int tile_width = 64;
-constexpr int tile_height = 64;
+// A tile is one thread's job, and its samples fit the first-level cache. It is cut into upright
+// strips, so that a vector of any width holds a compact patch of pixels.
+constexpr int tile_width = 32;
+constexpr int tile_height = 32;
 constexpr int tile_pixels = tile_width * tile_height;
-constexpr int blocks_across = tile_width / block_side;
-constexpr int blocks_down = tile_height / block_side;
-constexpr int tile_blocks = blocks_across * blocks_down;
+constexpr int strip_width = 4;
+constexpr int tile_strips = tile_width / strip_width;
 
 // Triangles are clipped this many subpixels from the frame's centre. What lies between the frame
 // and the guard band costs nothing, as bounding boxes stop at the frame.

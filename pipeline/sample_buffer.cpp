@@ -36,7 +36,7 @@ void SampleBuffer::clear_color(Color background) {
 }
 
 void SampleBuffer::prepare() {
-    const int tile_samples = tile_pixels * layout_.pattern.count;
+    const int tile_samples = static_cast<int>(sample_stride) * layout_.pattern.count;
     if (color_is_clear_) {
         colors_.create(layout_.tile_count(), tile_samples, CV_32SC1);
         std::fill_n(colors_.ptr<Color>(), colors_.total(), background_);

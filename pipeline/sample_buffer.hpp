@@ -14,6 +14,15 @@ namespace rst::pipeline {
 // Depth is kept as nearness, so that larger is nearer: see Triangle::v.
 constexpr float nothing_drawn = -std::numeric_limits<float>::infinity();
 
+// A tile holds its pixels strip by strip, and a strip holds them row by row.
+constexpr std::size_t place_in_tile(std::size_t x, std::size_t y) {
+    return (x / strip_width * tile_height + y) * strip_width + x % strip_width;
+}
+
+// All of a tile's first samples come first, then all its second. The gap between them keeps one
+// pixel's samples from competing for one set of the cache.
+constexpr std::size_t sample_stride = tile_pixels + 16;
+
 // A frame's size and sample pattern, and its division into tiles.
 struct FrameLayout {
     // Throws std::invalid_argument past max_side or max_samples.
@@ -56,18 +65,14 @@ public:
     // Gives all of a pixel's samples one colour.
     void fill_pixel(int x, int y, Color fill);
 
-    // A tile is its blocks, row by row. A block is 16 pixels' first samples, then their second...
     Color* tile_colors(int tile) { return colors_.ptr<Color>(tile); }
     float* tile_nearness(int tile) { return nearness_.ptr<float>(tile); }
 
 private:
     std::size_t index(unsigned x, unsigned y, int sample) const {
         const std::size_t tile = y / tile_height * layout_.tiles_across + x / tile_width;
-        const std::size_t block =
-            y % tile_height / block_side * blocks_across + x % tile_width / block_side;
-        const std::size_t pixel = y % block_side * block_side + x % block_side;
-        return ((tile * tile_blocks + block) * layout_.pattern.count + sample) * block_pixels +
-               pixel;
+        return (tile * layout_.pattern.count + sample) * sample_stride +
+               place_in_tile(x % tile_width, y % tile_height);
     }
 
     FrameLayout layout_;

@@ -1,6 +1,7 @@
 // The shader's lane operations on plain numbers. vector/lanes.inl.hpp has the same on vectors.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -22,11 +23,11 @@ template <class Lane> Lane smaller(Lane a, Lane b) { return a < b ? a : b; }
 template <class Lane> Lane larger(Lane a, Lane b) { return a > b ? a : b; }
 template <int bits, class Lane> Lane shift_left(Lane a) { return a << bits; }
 template <int bits, class Lane> Lane shift_right(Lane a) { return a >> bits; }
-template <class Lane> Lane gather(const Lane* table, Int index) { return table[index]; }
+inline Int gather(const Int* table, Int index) { return table[index]; }
+inline std::array<Word, 2> gather_pairs(const Word* table, Int index) { return {table[index], table[index + 1]}; }
 
 inline Float square_root(Float a) { return std::sqrt(a); }
 inline Float round_down(Float a) { return std::floor(a); }
-inline Int nearest_int(Float a) { return static_cast<Int>(std::lrint(a)); }
 inline Float to_float(Int a) { return static_cast<Float>(a); }
 inline Int to_int(Word a) { return static_cast<Int>(a); }
 inline Word to_word(Int a) { return static_cast<Word>(a); }

@@ -121,30 +121,30 @@ RST_LANE_FUNCTION Triple lit(const Triple& color, const Triple& normal) {
     return {color.x * light + highlight, color.y * light + highlight, color.z * light + highlight};
 }
 
-RST_LANE_FUNCTION Word to_byte(Float value) {
-    return to_word(nearest_int(smaller(value, floats(255))));
+// Rounds each channel to a byte, and packs them `bits` apart with blue lowest. No channel may be
+// below -0.5.
+template <int bits>
+RST_LANE_FUNCTION Word to_fields(const Triple& rgb) {
+    const Float most = floats(255);
+    return to_word(nearest_int(smaller(rgb.z, most))) +
+           shift_left<bits>(to_word(nearest_int(smaller(rgb.y, most)))) +
+           shift_left<2 * bits>(to_word(nearest_int(smaller(rgb.x, most))));
 }
 
-// No channel may be below -0.5.
-RST_LANE_FUNCTION Word to_color(const Triple& rgb) {
-    return to_byte(rgb.z) | shift_left<8>(to_byte(rgb.y)) | shift_left<16>(to_byte(rgb.x)) |
-           words(opaque);
-}
-
-RST_LANE_FUNCTION Word shade(const DrawCall& draw, const Varyings& varyings,
-                             const std::array<Plane, 3>& weights, Float x, Float y) {
-    const SurfacePoint point = locate(weights, x, y);
-    if (draw.shading == Shading::Normals) {
-        const Triple normal = eye_normal(draw.transform, interpolate(varyings.normal, point));
-        const Float half = floats(127.5F);
-        return to_color({normal.x * half + half, normal.y * half + half, normal.z * half + half});
-    }
+// `texel` counts only if the draw has a texture.
+RST_LANE_FUNCTION Triple shade(const DrawCall& draw, const Varyings& varyings,
+                               const SurfacePoint& point, const WideTexel& texel) {
     Triple color = interpolate(varyings.color, point);
     if (draw.texture != nullptr) {
-        color = textured(color, *draw.texture, texel_at(*draw.texture, varyings, weights, point));
+        color = textured(color, *draw.texture, texel);
     }
+    if (draw.shading == Shading::Unlit) {
+        return color;
+    }
+    const Triple normal = eye_normal(draw.transform, interpolate(varyings.normal, point));
     if (draw.shading == Shading::Lit) {
-        color = lit(color, eye_normal(draw.transform, interpolate(varyings.normal, point)));
+        return lit(color, normal);
     }
-    return to_color(color);
+    const Float half = floats(127.5F);
+    return {normal.x * half + half, normal.y * half + half, normal.z * half + half};
 }

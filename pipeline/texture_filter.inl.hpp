@@ -1,5 +1,11 @@
 // Trilinear filtering, written over lane operations: see shader.inl.hpp.
 
+// For magnitudes up to 2^22. Floats near 1.5 x 2^23 are whole numbers, so the sum does the
+// rounding, halves to even, and its lowest bits hold the result.
+RST_LANE_FUNCTION Int nearest_int(Float value) {
+    return bits_of(value + floats(0x1.8p23F)) - ints(0x4B400000);
+}
+
 // Mixes two texels, with `share` in 0..255 of 256 going to the second. Two channels at a time fit
 // in one word.
 RST_LANE_FUNCTION Word mix_pairs(Word a, Word b, Word share) {
@@ -18,9 +24,14 @@ RST_LANE_FUNCTION WideTexel mix(const WideTexel& a, const WideTexel& b, Word sha
             mix_pairs(a.green_alpha, b.green_alpha, share)};
 }
 
-RST_LANE_FUNCTION WideTexel fetch(const Color* texels, Int index) {
-    const Word texel = gather(texels, index);
+RST_LANE_FUNCTION WideTexel widen(Word texel) {
     return {texel & words(0x00FF00FF), shift_right<8>(texel) & words(0x00FF00FF)};
+}
+
+// Between a texel and the one to its right.
+RST_LANE_FUNCTION WideTexel linear(const Texture& texture, Int index, Word rightwards) {
+    const std::array<Word, 2> pair = gather_pairs(texture.texels.data(), index);
+    return mix(widen(pair[0]), widen(pair[1]), rightwards);
 }
 
 RST_LANE_FUNCTION Float wrap(Float coordinate, Wrap mode) {
@@ -38,12 +49,8 @@ RST_LANE_FUNCTION WideTexel bilinear(const Texture& texture, Int level, Float u,
     const Int stride = width + ints(2);
     const Int lower =
         gather(texture.level_starts.data(), level) + shift_right<8>(y) * stride + shift_right<8>(x);
-    const Int upper = lower + stride;
-
-    const Color* texels = texture.texels.data();
     const Word rightwards = to_word(x & ints(255));
-    return mix(mix(fetch(texels, lower), fetch(texels + 1, lower), rightwards),
-               mix(fetch(texels, upper), fetch(texels + 1, upper), rightwards),
+    return mix(linear(texture, lower, rightwards), linear(texture, lower + stride, rightwards),
                to_word(y & ints(255)));
 }
 

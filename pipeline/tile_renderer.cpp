@@ -6,6 +6,7 @@
 #include <string>
 
 #include "pipeline/parallel.hpp"
+#include "pipeline/texture.hpp"
 
 namespace rst::pipeline {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 // Jobs are large enough that handing one out costs little beside it.
 constexpr std::size_t vertices_per_job = 4096;
 constexpr std::int64_t min_slice_triangles = 256;
-constexpr int tiles_per_job = 2;
+constexpr int tiles_per_job = 8;
 
 // Projecting a triangle by itself costs about as much as this many vertices in a row.
 constexpr int vertices_per_lone_triangle = 64;
@@ -34,6 +35,7 @@ void TileRenderer::set_threads(int threads) {
 
 DrawRange TileRenderer::project_batch(DrawRange draws) {
     batch_.draws.clear();
+    batch_.has_textures = batch_.has_holes = false;
     triangle_count_ = 0;
     std::size_t vertex_count = 0;
     for (; !draws.empty() && vertex_count < budget_.vertices && batch_.draws.size() < budget_.draws;
@@ -41,6 +43,8 @@ DrawRange TileRenderer::project_batch(DrawRange draws) {
         batch_.draws.push_back({draws.first, nullptr, vertex_count, triangle_count_});
         vertex_count += shares_vertices(*draws.first) ? draws.first->vertex_count : 0;
         triangle_count_ += draws.first->triangle_count;
+        batch_.has_textures |= draws.first->texture != nullptr;
+        batch_.has_holes |= has_holes(draws.first->texture);
     }
     if (vertices_.size() < vertex_count) {
         vertices_.resize(vertex_count);

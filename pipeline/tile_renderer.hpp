@@ -20,7 +20,7 @@ public:
     struct Budget {
         std::size_t vertices = std::size_t{1} << 24;
         std::size_t draws = std::size_t{1} << 24;
-        std::int64_t bin_bytes = std::int64_t{1} << 28;
+        std::int64_t bin_bytes = max_bin_bytes;
     };
 
     void set_budget(const Budget& budget) { budget_ = budget; }

@@ -22,6 +22,8 @@ struct Varying {
     float first = 0;
     float to_second = 0;
     float to_third = 0;
+
+    bool is_constant() const { return to_second == 0 && to_third == 0; }
 };
 
 // Only what the draw uses is set.

@@ -5,17 +5,18 @@ namespace hn = hwy::HWY_NAMESPACE;
 #undef RST_LANE_FUNCTION
 #define RST_LANE_FUNCTION HWY_INLINE
 
-// A lane is a pixel, and a block is one, two or four vectors.
-constexpr hn::CappedTag<float, block_pixels> float_tag;
-constexpr hn::CappedTag<std::int32_t, block_pixels> int_tag;
-constexpr hn::CappedTag<std::uint32_t, block_pixels> word_tag;
+// A lane is a pixel or a triangle. There are 4, 8 or 16.
+constexpr std::size_t max_lanes = 16;
+constexpr hn::CappedTag<float, max_lanes> float_tag;
+constexpr hn::CappedTag<std::int32_t, max_lanes> int_tag;
+constexpr hn::CappedTag<std::uint32_t, max_lanes> word_tag;
 constexpr int lanes = static_cast<int>(hn::MaxLanes(float_tag));
 using Float = hn::Vec<decltype(float_tag)>;
 using Int = hn::Vec<decltype(int_tag)>;
 using Word = hn::Vec<decltype(word_tag)>;
 
 // A lane is a vertex or a triangle, in double.
-using DoubleTag = hn::CappedTag<double, block_pixels / 2>;
+using DoubleTag = hn::CappedTag<double, max_lanes / 2>;
 constexpr DoubleTag double_tag;
 constexpr hn::Rebind<float, DoubleTag> half_float_tag;
 constexpr hn::Rebind<std::int32_t, DoubleTag> half_int_tag;
@@ -33,11 +34,9 @@ template <class Lanes> HWY_INLINE Lanes larger(Lanes a, Lanes b) { return hn::Ma
 template <int bits, class Lanes> HWY_INLINE Lanes shift_left(Lanes a) { return hn::ShiftLeft<bits>(a); }
 template <int bits, class Lanes> HWY_INLINE Lanes shift_right(Lanes a) { return hn::ShiftRight<bits>(a); }
 HWY_INLINE Int gather(const std::int32_t* table, Int index) { return hn::GatherIndex(int_tag, table, index); }
-HWY_INLINE Word gather(const std::uint32_t* table, Int index) { return hn::GatherIndex(word_tag, table, index); }
 
 HWY_INLINE Float square_root(Float a) { return hn::Sqrt(a); }
 HWY_INLINE Float round_down(Float a) { return hn::Floor(a); }
-HWY_INLINE Int nearest_int(Float a) { return hn::NearestInt(a); }
 HWY_INLINE Float to_float(Int a) { return hn::ConvertTo(float_tag, a); }
 HWY_INLINE Int to_int(Word a) { return hn::BitCast(int_tag, a); }
 HWY_INLINE Word to_word(Int a) { return hn::BitCast(word_tag, a); }
@@ -48,52 +47,63 @@ HWY_INLINE Float load(const float* from) { return hn::Load(float_tag, from); }
 HWY_INLINE Int load(const std::int32_t* from) { return hn::Load(int_tag, from); }
 HWY_INLINE Word load(const std::uint32_t* from) { return hn::Load(word_tag, from); }
 HWY_INLINE void store(Float value, float* to) { hn::Store(value, float_tag, to); }
+HWY_INLINE void store(Int value, std::int32_t* to) { hn::Store(value, int_tag, to); }
 HWY_INLINE void store(Word value, std::uint32_t* to) { hn::Store(value, word_tag, to); }
 // clang-format on
 
+HWY_INLINE Double widen(const std::int32_t* from) {
+    return hn::PromoteTo(double_tag, hn::Load(half_int_tag, from));
+}
+HWY_INLINE Double widen(const float* from) {
+    return hn::PromoteTo(double_tag, hn::Load(half_float_tag, from));
+}
+HWY_INLINE void narrow(Double value, std::int32_t* to) {
+    hn::Store(hn::DemoteTo(half_int_tag, value), half_int_tag, to);
+}
+HWY_INLINE void narrow(Double value, float* to) {
+    hn::Store(hn::DemoteTo(half_float_tag, value), half_float_tag, to);
+}
+
+HWY_INLINE Double clamp_around_zero(Double value, double limit) {
+    return smaller(larger(value, doubles(-limit)), doubles(limit));
+}
+
+using FloatMask = hn::Mask<decltype(float_tag)>;
+using IntMask = hn::Mask<decltype(int_tag)>;
+
+HWY_INLINE FloatMask for_floats(IntMask mask) {
+    return hn::RebindMask(float_tag, mask);
+}
+HWY_INLINE IntMask for_ints(FloatMask mask) {
+    return hn::RebindMask(int_tag, mask);
+}
+
 // Lane i is bit i.
-HWY_INLINE std::uint64_t mask_to_bits(hn::Mask<decltype(float_tag)> mask) {
+HWY_INLINE std::uint32_t mask_to_bits(FloatMask mask) {
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(float_tag, mask, bytes.data());
     return lanes > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
 }
 
-HWY_INLINE auto bits_to_mask(std::uint64_t bits) {
-    std::array<std::uint8_t, 8> bytes{};
-    std::memcpy(bytes.data(), &bits, sizeof bits);
-    return hn::LoadMaskBits(word_tag, bytes.data());
+// Fills a vector with table[i] and table[i + 1] for each index i.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_pairs(Tag tag, const std::uint32_t* table,
+                                   const std::int32_t* indices) {
+    constexpr std::size_t count = hn::MaxLanes(Tag());
+    if constexpr (count == 2) {
+        return hn::LoadU(tag, table + *indices);
+    } else {
+        const hn::Half<Tag> half;
+        return hn::Combine(tag, load_pairs(half, table, indices + count / 4),
+                           load_pairs(half, table, indices));
+    }
 }
 
-HWY_INLINE auto not_negative(Int value) {
-    return hn::RebindMask(float_tag, value > ints(-1));
+// table[index] and table[index + 1]. Plain loads of both at once beat two gather instructions.
+HWY_INLINE std::array<Word, 2> gather_pairs(const std::uint32_t* table, Int index) {
+    alignas(64) std::array<std::int32_t, lanes> indices;
+    store(index, indices.data());
+    const Word low = load_pairs(word_tag, table, indices.data());
+    const Word high = load_pairs(word_tag, table, indices.data() + lanes / 2);
+    return {hn::ConcatEven(word_tag, high, low), hn::ConcatOdd(word_tag, high, low)};
 }
-
-// The column and row, in the tile, of each pixel of a block in a given column or row of blocks.
-template <class Lane>
-struct PixelTable {
-    constexpr PixelTable() {
-        for (int pixel = 0; pixel < block_pixels; ++pixel) {
-            const int row = pixel / block_side;
-            for (int i = 0; i < blocks_across; ++i) {
-                x[i][pixel] = static_cast<Lane>(i * block_side + pixel % block_side);
-            }
-            for (int i = 0; i < blocks_down; ++i) {
-                y[i][pixel] = static_cast<Lane>(i * block_side + row);
-            }
-        }
-    }
-
-    // One vector's worth, from the block's pixel `first` on.
-    HWY_INLINE auto columns(unsigned block, int first) const {
-        return load(&x[block % blocks_across][first]);
-    }
-    HWY_INLINE auto rows(unsigned block, int first) const {
-        return load(&y[block / blocks_across][first]);
-    }
-
-    alignas(64) std::array<std::array<Lane, block_pixels>, blocks_across> x{};
-    alignas(64) std::array<std::array<Lane, block_pixels>, blocks_down> y{};
-};
-
-constexpr PixelTable<std::int32_t> int_pixels;
-constexpr PixelTable<float> float_pixels;

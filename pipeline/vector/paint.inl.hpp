@@ -1,112 +1,114 @@
-// The second pass over a tile: shades each visible fragment once, and colours its samples.
-
-// Where a tile's colours go.
-struct Canvas {
-    Color* samples;
-    // If the samples are not wanted afterwards: a block that one triangle fills gets its pixels
-    // written here, 16 to a block, and needs no resolve. Otherwise null.
-    Color* pixels;
-    std::array<bool, tile_blocks> has_pixels{};
-};
+// The second pass over a tile: shades each visible fragment once, and hands it to a canvas.
 
 template <int Samples>
 class PaintPass {
 public:
-    void run(const Tile& tile, const FragmentList<Samples>& fragments, Canvas& canvas) {
-        for (const Fragment<Samples>* next = fragments.begin(); next != fragments.end();) {
-            const Fragment<Samples>* group_end = set_up_group(tile, next, fragments.end());
-            std::uint32_t entry = next->entry;
-            for (int slot = 0; next != group_end; ++next) {
-                slot += next->entry != entry ? 1 : 0;
-                entry = next->entry;
-                paint(*next, slot, canvas);
+    template <class Canvas>
+    void run(const Tile& tile, FragmentList<Samples>& fragments, const Canvas& canvas) {
+        for (Fragment<Samples>* next = fragments.begin(); next != fragments.end();) {
+            Fragment<Samples>* const group_end = take_group(tile, next, fragments.end());
+            if (find_flat_colors<Canvas>(tile.batch)) {
+                for (; next != group_end; ++next) {
+                    canvas.paint(*next, words(flat_colors_[next->visit.triangle()]));
+                }
+                continue;
+            }
+            corners_.set(tile, entries_.data(), count_);
+            setup_.set(corners_, entries_.data(), count_, tile);
+            while (next != group_end) {
+                const auto count = std::min<std::ptrdiff_t>(group_end - next, run_length);
+                shade_run(next, count, tile.batch.has_textures, canvas);
+                next += count;
             }
         }
     }
 
 private:
-    // A triangle that is one colour all over needs no shader.
-    struct Fill {
-        const DrawCall* draw = nullptr;
-        bool is_flat = false;
-        Color color = 0;
-    };
+    // The shader's steps each go over a run of fragments. One fragment's steps wait on each other,
+    // and together are too long for the processor to overlap with the next fragment's.
+    static constexpr int run_length = 32;
 
-    // Sets up the next triangles that show, and returns the end of their fragments.
-    const Fragment<Samples>* set_up_group(const Tile& tile, const Fragment<Samples>* next,
-                                          const Fragment<Samples>* end) {
-        std::array<BinEntry, group_size + 1> entries;
-        int count = 0;
-        for (std::uint32_t last = UINT32_MAX; next != end; ++next) {
-            entries[count] = tile.entries[next->entry];
-            const int with_next = count + (next->entry != last ? 1 : 0);
-            if (with_next > group_size) {
+    // Makes a group of the next triangles that show, and turns their fragments' triangles into its
+    // slots. Returns the end of those fragments.
+    Fragment<Samples>* take_group(const Tile& tile, Fragment<Samples>* next,
+                                  const Fragment<Samples>* end) {
+        const BinEntry* const entries = tile.entries.data();
+        std::size_t slot = 0;
+        for (std::size_t last = next->visit.triangle(); next != end; ++next) {
+            const Visit visit = next->visit;
+            const std::size_t its_slot = slot + (visit.triangle() != last ? 1 : 0);
+            if (its_slot == group_size) {
                 break;
             }
-            count = with_next;
-            last = next->entry;
+            slot = its_slot;
+            last = visit.triangle();
+            entries_[slot] = entries[last];
+            next->visit.number = static_cast<std::uint32_t>(slot * tile_patches + visit.patch());
         }
-        for (int slot = 0; slot < count; ++slot) {
-            corners_.set(slot, tile.batch, entries[slot]);
-        }
-        setup_.set(corners_, entries.data(), count, tile);
-        for (int slot = 0; slot < count; ++slot) {
-            fills_[slot] = fill_of(tile.batch, entries[slot], setup_.varyings[slot]);
-        }
+        count_ = static_cast<int>(slot) + 1;
         return next;
     }
 
-    static HWY_INLINE Fill fill_of(const Batch& batch, BinEntry entry, const Varyings& varyings) {
-        const DrawCall& draw = *batch.draws[entry.draw].call;
-        if (draw.paints_ids) {
-            const Piece* piece = batch.piece(entry);
-            const std::int64_t index =
-                piece != nullptr ? piece->index : std::int64_t{entry.triangle};
-            return {&draw, true, static_cast<Color>(draw.first_id + index)};
-        }
-        const auto is_constant = [](const Varying& v) {
-            return v.to_second == 0 && v.to_third == 0;
-        };
-        const auto& [red, green, blue] = varyings.color;
-        if (draw.shading != Shading::Unlit || draw.texture != nullptr || !is_constant(red) ||
-            !is_constant(green) || !is_constant(blue)) {
-            return {&draw, false, 0};
-        }
-        return {
-            &draw, true,
-            hn::GetLane(to_color({floats(red.first), floats(green.first), floats(blue.first)}))};
-    }
-
-    HWY_INLINE Word color_of(int slot, std::uint32_t block, int first) const {
-        const Fill& fill = fills_[slot];
-        if (fill.is_flat) {
-            return words(fill.color);
-        }
-        return shade(*fill.draw, setup_.varyings[slot], setup_.weights(slot),
-                     float_pixels.columns(block, first) - floats(setup_.anchor_x[slot]),
-                     float_pixels.rows(block, first) - floats(setup_.anchor_y[slot]));
-    }
-
-    HWY_INLINE void paint(const Fragment<Samples>& fragment, int slot, Canvas& canvas) const {
-        const Coverage<Samples> coverage = fragment.coverage;
-        const std::size_t block = fragment.block;
-        const bool as_pixels = coverage.full() && canvas.pixels != nullptr;
-        Color* const samples = canvas.samples + block * Samples * block_pixels;
-        canvas.has_pixels[block] = as_pixels;
-        for (int first = 0; first < block_pixels; first += lanes) {
-            const Word color = color_of(slot, fragment.block, first);
-            if (as_pixels) {
-                store(color, canvas.pixels + block * block_pixels + first);
+    // Returns whether each of the group's triangles is one colour all over, and needs no shader.
+    template <class Canvas>
+    bool find_flat_colors(const Batch& batch) {
+        for (int slot = 0; slot < count_; ++slot) {
+            const BinEntry entry = entries_[slot];
+            const DrawCall& draw = *batch.draws[entry.draw].call;
+            if (draw.paints_ids) {
+                const Piece* piece = batch.piece(entry);
+                flat_colors_[slot] = static_cast<Color>(draw.first_id) +
+                                     (piece != nullptr ? piece->index : entry.triangle);
                 continue;
             }
-            for (int s = 0; s < Samples; ++s) {
-                Color* const stored = &samples[s * block_pixels + first];
-                store(hn::IfThenElse(coverage.mask(s, first), color, load(stored)), stored);
+            if (draw.shading != Shading::Unlit || draw.texture != nullptr) {
+                return false;
+            }
+            Varyings varyings;
+            set_varyings(draw, attributes_of(batch, draw, entry), false, varyings);
+            const auto& [red, green, blue] = varyings.color;
+            if (!red.is_constant() || !green.is_constant() || !blue.is_constant()) {
+                return false;
+            }
+            flat_colors_[slot] = hn::GetLane(
+                Canvas::pack({floats(red.first), floats(green.first), floats(blue.first)}));
+        }
+        return true;
+    }
+
+    template <class Canvas>
+    HWY_NOINLINE void shade_run(const Fragment<Samples>* run, std::ptrdiff_t count,
+                                bool has_textures, const Canvas canvas) {
+        for (std::ptrdiff_t i = 0; i < count; ++i) {
+            const Visit visit = run[i].visit;
+            points_[i] = locate(setup_.weights(visit.triangle()), corners_.patch_x(visit),
+                                corners_.patch_y(visit));
+        }
+        if (has_textures) {
+            fetch_texels(run, count);
+        }
+        for (std::ptrdiff_t i = 0; i < count; ++i) {
+            const std::size_t slot = run[i].visit.triangle();
+            canvas.paint(run[i], Canvas::pack(shade(setup_.draw(slot), setup_.varyings(slot),
+                                                    points_[i], texels_[i])));
+        }
+    }
+
+    HWY_NOINLINE void fetch_texels(const Fragment<Samples>* run, std::ptrdiff_t count) {
+        for (std::ptrdiff_t i = 0; i < count; ++i) {
+            const std::size_t slot = run[i].visit.triangle();
+            if (const Texture* texture = setup_.draw(slot).texture) {
+                texels_[i] =
+                    texel_at(*texture, setup_.varyings(slot), setup_.weights(slot), points_[i]);
             }
         }
     }
 
     Corners corners_;
-    ShadeSetup setup_{};
-    PerTriangle<Fill> fills_;
+    ShadeSetup setup_;
+    std::array<SurfacePoint, run_length> points_;
+    std::array<WideTexel, run_length> texels_;
+    PerTriangle<BinEntry> entries_{};
+    PerTriangle<Color> flat_colors_{};
+    int count_ = 0;
 };

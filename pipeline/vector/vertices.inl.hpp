@@ -1,9 +1,5 @@
 // The vertex stage of ../transform.cpp, on several vertices at once.
 
-HWY_INLINE Double clamp_around_zero(Double value, double limit) {
-    return smaller(larger(value, doubles(-limit)), doubles(limit));
-}
-
 HWY_INLINE void project_lanes(const Transform& transform, const Eigen::Vector3f* positions,
                               ScreenVertex* vertices) {
     hn::Vec<decltype(half_float_tag)> px;

@@ -3,43 +3,45 @@
 template <int Samples>
 class Worker final : public TileWorker {
 public:
-    void render(const Batch& batch, int tile, SampleBuffer& samples) override {
-        if (collect_entries(batch, tile)) {
-            Canvas canvas{samples.tile_colors(tile), nullptr};
-            draw(batch, tile, samples.layout(), samples.tile_nearness(tile), canvas);
+    void render(const Batch& batch, int index, SampleBuffer& samples) override {
+        if (collect_entries(batch, index)) {
+            const Tile tile{batch, samples.layout(), samples.layout().tile_rect(index), entries_};
+            visibility_.run(tile, samples.tile_nearness(index), fragments_);
+            paint_.run(tile, fragments_, SampleCanvas<Samples>{samples.tile_colors(index)});
         }
     }
 
-    void render_picture(const Batch& batch, int tile, const SampleBuffer& blank,
+    void render_picture(const Batch& batch, int index, const SampleBuffer& blank,
                         cv::Mat& picture) override {
-        const cv::Rect rect = blank.layout().tile_rect(tile);
-        if (!collect_entries(batch, tile)) {
-            fill_tile(blank.background(), rect, picture);
+        const Tile tile{batch, blank.layout(), blank.layout().tile_rect(index), entries_};
+        if (!collect_entries(batch, index)) {
+            fill_area(blank.background(), tile.rect, picture);
             return;
         }
-        for (std::size_t i = 0; i < nearness_.size(); i += lanes) {
-            store(floats(nothing_drawn), &nearness_[i]);
-        }
-        Canvas canvas{colors_.data(), pixels_.data()};
-        draw(batch, tile, blank.layout(), nearness_.data(), canvas);
-        resolve_over(blank.background(), canvas);
-        write_tile(pixels_.data(), rect, picture);
+        visibility_.run(tile, nullptr, fragments_);
+        const auto canvas = blank_canvas(blank.background());
+        paint_.run(tile, fragments_, canvas);
+        canvas.resolve(pixels_.data());
+        write_tile(pixels_.data(), tile.rect, picture);
     }
 
-    void resolve(int tile, SampleBuffer& samples, cv::Mat& picture) override {
-        for (int block = 0; block < tile_blocks; ++block) {
-            const Color* colors = &samples.tile_colors(tile)[block * block_samples];
-            resolve_block<Samples>([&](int s, int first)
-                                       HWY_ATTR { return load(&colors[s * block_pixels + first]); },
-                                   pixels_of(block));
-        }
-        write_tile(pixels_.data(), samples.layout().tile_rect(tile), picture);
+    void resolve(int index, SampleBuffer& samples, cv::Mat& picture) override {
+        SampleCanvas<Samples>{samples.tile_colors(index)}.resolve(pixels_.data());
+        write_tile(pixels_.data(), samples.layout().tile_rect(index), picture);
     }
 
 private:
-    static constexpr std::size_t block_samples = std::size_t{block_pixels} * Samples;
+    static constexpr bool sums_fit = Samples <= 4;
 
-    Color* pixels_of(std::size_t block) { return &pixels_[block * block_pixels]; }
+    auto blank_canvas(Color background) {
+        if constexpr (sums_fit) {
+            return SumCanvas<Samples>(pixels_.data(), background);
+        } else {
+            const SampleCanvas<Samples> canvas{colors_.data()};
+            canvas.clear(background);
+            return canvas;
+        }
+    }
 
     // Returns whether there are any.
     bool collect_entries(const Batch& batch, int tile) {
@@ -51,45 +53,12 @@ private:
         return !entries_.empty();
     }
 
-    void draw(const Batch& batch, int index, const FrameLayout& layout, float* nearness,
-              Canvas& canvas) {
-        const Tile tile{batch, layout, layout.tile_rect(index), entries_,
-                        batch.draws.front().call->transform.perspective};
-        visibility_.run(tile, nearness, fragments_);
-        paint_.run(tile, fragments_, canvas);
-    }
-
-    // The colours were never cleared: the samples that no fragment took are the background.
-    void resolve_over(Color background, const Canvas& canvas) {
-        for (int block = 0; block < tile_blocks; ++block) {
-            if (canvas.has_pixels[block]) {
-                continue;
-            }
-            const Coverage<Samples> taken = fragments_.taken(block);
-            if (!taken.any()) {
-                for (int first = 0; first < block_pixels; first += lanes) {
-                    store(words(background), pixels_of(block) + first);
-                }
-                continue;
-            }
-            const Color* colors = &colors_[block * block_samples];
-            resolve_block<Samples>(
-                [&](int s, int first) HWY_ATTR {
-                    return hn::IfThenElse(taken.mask(s, first),
-                                          load(&colors[s * block_pixels + first]),
-                                          words(background));
-                },
-                pixels_of(block));
-        }
-    }
-
-    std::vector<BinEntry> entries_;
-    FragmentList<Samples> fragments_;
     VisibilityPass<Samples> visibility_;
     PaintPass<Samples> paint_;
-    alignas(64) std::array<float, tile_blocks * block_samples> nearness_{};
-    alignas(64) std::array<Color, tile_blocks * block_samples> colors_{};
     alignas(64) std::array<Color, tile_pixels> pixels_{};
+    alignas(64) std::array<Color, sums_fit ? 1 : Samples * sample_stride> colors_{};
+    FragmentList<Samples> fragments_;
+    std::vector<BinEntry> entries_;
 };
 
 std::unique_ptr<TileWorker> make_worker(int samples_per_pixel) {

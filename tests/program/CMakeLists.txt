@@ -1,3 +1,4 @@
+string(REPLACE "," " " sanitizers "${RST_SANITIZE}")
 set(house ${PROJECT_SOURCE_DIR}/examples/house.obj)
 
 rst_add_test(program_tests
@@ -6,7 +7,7 @@ rst_add_test(program_tests
 add_dependencies(program_tests Rasterizer)
 target_compile_definitions(program_tests PRIVATE
     RST_PROGRAM="$<TARGET_FILE:Rasterizer>" RST_HOUSE="${house}"
-    RST_IS_SANITIZED=$<BOOL:${RST_SANITIZE}>)
+    RST_IS_SANITIZED=$<BOOL:${sanitizers}>)
 
 add_test(NAME Example.AssignmentZeroPrintsTheCoursesPoint COMMAND assignment0)
 set_tests_properties(Example.AssignmentZeroPrintsTheCoursesPoint

@@ -1,0 +1,44 @@
+// The copy from a tile's strips to the picture's rows.
+
+constexpr std::size_t pixel_bytes = 3;
+
+HWY_INLINE void write_whole_row(const Color* pixels, int y, std::uint8_t* to) {
+    constexpr hn::Full128<std::uint32_t> four_pixels;
+    constexpr hn::Full128<std::uint8_t> bytes;
+    alignas(16) static constexpr std::array<std::uint8_t, 16> without_alpha{0, 1, 2,  4,  5,  6,
+                                                                            8, 9, 10, 12, 13, 14};
+    for (int x = 0; x < tile_width; x += strip_width, to += strip_width * pixel_bytes) {
+        const auto packed = hn::TableLookupBytes(
+            hn::BitCast(bytes, hn::Load(four_pixels, &pixels[place_in_tile(x, y)])),
+            hn::Load(bytes, without_alpha.data()));
+        // Each store writes four bytes too many, which must not reach another thread's tile.
+        if (x + strip_width < tile_width) {
+            hn::StoreU(packed, bytes, to);
+        } else {
+            std::memcpy(to, &packed, strip_width * pixel_bytes);
+        }
+    }
+}
+
+void write_tile(const Color* pixels, cv::Rect rect, cv::Mat& picture) {
+    std::uint8_t* row = picture.ptr(rect.y, rect.x);
+    const std::size_t step = picture.step;
+    for (int y = 0; y < rect.height; ++y, row += step) {
+        if (rect.width == tile_width) {
+            write_whole_row(pixels, y, row);
+            continue;
+        }
+        for (int x = 0; x < rect.width; ++x) {
+            std::memcpy(row + x * pixel_bytes, &pixels[place_in_tile(x, y)], pixel_bytes);
+        }
+    }
+}
+
+// For an area of any width.
+void fill_area(Color color, cv::Rect rect, cv::Mat& picture) {
+    auto* const first_row = picture.ptr<cv::Vec3b>(rect.y, rect.x);
+    std::fill_n(first_row, rect.width, to_bgr(color));
+    for (int y = 1; y < rect.height; ++y) {
+        std::memcpy(picture.ptr(rect.y + y, rect.x), first_row, rect.width * pixel_bytes);
+    }
+}
