@@ -35,22 +35,25 @@ public:
     // Returns the first triangle that did not fit, or `end`.
     int add_triangles(const ProjectedDraw& draw, std::uint32_t draw_index, int begin, int end) {
         const DrawCall& call = *draw.call;
+        const ScreenVertex* const vertices = draw.vertices;
+        const Eigen::Vector3i* const indices = call.indices;
+        const std::ptrdiff_t first = call.first_vertex;
+        const bool may_cull = call.culling != Culling::None;
         int i = begin;
         for (; i < end && bytes_left_ > 0; ++i) {
-            if (draw.vertices == nullptr) {
+            if (vertices == nullptr) {
                 add_pieces(call, draw_index, i);
                 continue;
             }
-            const Eigen::Vector3i& indices = call.indices[i];
-            const ScreenVertex& a = draw.vertices[indices[0] - call.first_vertex];
-            const ScreenVertex& b = draw.vertices[indices[1] - call.first_vertex];
-            const ScreenVertex& c = draw.vertices[indices[2] - call.first_vertex];
-            if ((a.outcode | b.outcode | c.outcode) == 0) {
-                if (call.culling == Culling::None || !call.culls(signed_area(a, b, c))) {
-                    add({draw_index, static_cast<std::uint32_t>(i)}, a, b, c);
+            const ScreenVertex& a = vertices[indices[i][0] - first];
+            const ScreenVertex& b = vertices[indices[i][1] - first];
+            const ScreenVertex& c = vertices[indices[i][2] - first];
+            if ((a.outcode | b.outcode | c.outcode) != 0) {
+                if ((a.outcode & b.outcode & c.outcode) == 0) {
+                    add_pieces(call, draw_index, i);
                 }
-            } else if ((a.outcode & b.outcode & c.outcode) == 0) {
-                add_pieces(call, draw_index, i);
+            } else if (!may_cull || !call.culls(signed_area(a, b, c))) {
+                add({draw_index, static_cast<std::uint32_t>(i)}, a, b, c);
             }
         }
         return i;
@@ -81,8 +84,23 @@ private:
         return std::min((high - layout_.pattern.margin) >> subpixel_bits, size - 1);
     }
 
+    // Most triangles of a mesh have all their corners in one tile.
     [[gnu::always_inline]] void add(BinEntry entry, const ScreenVertex& a, const ScreenVertex& b,
                                     const ScreenVertex& c) {
+        static_assert(tile_width == tile_height && (tile_width & (tile_width - 1)) == 0);
+        constexpr unsigned tile_side = tile_width * subpixels;
+        const unsigned differences = (a.x ^ b.x) | (a.x ^ c.x) | (a.y ^ b.y) | (a.y ^ c.y);
+        const unsigned column = a.x / tile_side;  // Huge if x is negative.
+        const unsigned row = a.y / tile_side;
+        if (differences >= tile_side) {
+            add_by_box(entry, a, b, c);
+        } else if (column < columns_ && row < rows_) {
+            add_to_tile(entry, row * columns_ + column);
+        }
+    }
+
+    [[gnu::noinline]] void add_by_box(BinEntry entry, const ScreenVertex& a, const ScreenVertex& b,
+                                      const ScreenVertex& c) {
         const int left = first_pixel(std::min(std::min(a.x, b.x), c.x));
         const int top = first_pixel(std::min(std::min(a.y, b.y), c.y));
         const int right = last_pixel(std::max(std::max(a.x, b.x), c.x), layout_.width);
@@ -94,9 +112,7 @@ private:
         const int last_column = right / tile_width;
         const int first_row = top / tile_height;
         const int last_row = bottom / tile_height;
-        if (first_column == last_column && first_row == last_row) {
-            add_to_row(entry, first_row, first_column, first_column);
-        } else if (first_column == last_column || last_row - first_row < 2) {
+        if (first_column == last_column || last_row - first_row < 2) {
             for (int row = first_row; row <= last_row; ++row) {
                 add_to_row(entry, row, first_column, last_column);
             }
@@ -133,14 +149,24 @@ private:
     [[gnu::always_inline]] void add_to_row(BinEntry entry, int row, int first_column,
                                            int last_column) {
         for (int column = first_column; column <= last_column; ++column) {
-            slice_.bins[row * layout_.tiles_across + column].push_back(entry);
-            bytes_left_ -= static_cast<std::int64_t>(sizeof(BinEntry));
+            add_to_tile(entry, row * columns_ + column);
         }
+    }
+
+    [[gnu::always_inline]] void add_to_tile(BinEntry entry, std::size_t tile) {
+        // Field by field: a copy of the whole would wait for its two halves to reach the cache.
+        BinEntry& added = bins_[tile].emplace_back();
+        added.draw = entry.draw;
+        added.triangle = entry.triangle;
+        bytes_left_ -= static_cast<std::int64_t>(sizeof(BinEntry));
     }
 
     Slice& slice_;
     std::uint32_t slice_index_;
     FrameLayout layout_;
+    std::vector<BinEntry>* bins_ = slice_.bins.data();
+    std::size_t columns_ = layout_.tiles_across;
+    std::size_t rows_ = layout_.tiles_down;
     std::int64_t bytes_left_;
     std::vector<Triangle> clipped_;
 };

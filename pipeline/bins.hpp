@@ -57,6 +57,7 @@ struct Batch {
     std::vector<ProjectedDraw> draws;
     bool has_textures = false;  // In any draw.
     bool has_holes = false;
+    bool has_normals = false;
     std::vector<Slice> slices;
     int slice_count = 0;  // How many of them are in use.
 

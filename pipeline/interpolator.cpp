@@ -75,10 +75,15 @@ Color Interpolator::color(int x, int y) {
     }
     const auto [dx, dy] = from_anchor(x, y);
     const scalar::SurfacePoint point = scalar::locate(weights_, dx, dy);
-    const scalar::WideTexel texel =
-        draw_.texture != nullptr ? scalar::texel_at(*draw_.texture, varyings_, weights_, point)
-                                 : scalar::WideTexel{};
-    return scalar::to_fields<8>(scalar::shade(draw_, varyings_, point, texel)) | opaque;
+    scalar::Triple rgb = scalar::interpolate(varyings_.color, point);
+    if (const Texture* texture = draw_.texture) {
+        rgb = scalar::textured(rgb, *texture, scalar::texel_at(*texture, varyings_, weights_, point));
+    }
+    if (draw_.shading != Shading::Unlit) {
+        rgb = scalar::shaded(draw_.shading, rgb,
+                             scalar::eye_normal(draw_.transform, scalar::interpolate(varyings_.normal, point)));
+    }
+    return scalar::to_fields<8>(rgb) | opaque;
 }
 
 bool Interpolator::is_cut_out(int x, int y) {

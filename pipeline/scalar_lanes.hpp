@@ -23,7 +23,7 @@ template <class Lane> Lane smaller(Lane a, Lane b) { return a < b ? a : b; }
 template <class Lane> Lane larger(Lane a, Lane b) { return a > b ? a : b; }
 template <int bits, class Lane> Lane shift_left(Lane a) { return a << bits; }
 template <int bits, class Lane> Lane shift_right(Lane a) { return a >> bits; }
-inline Int gather(const Int* table, Int index) { return table[index]; }
+inline Int look_up(const std::array<Int, 16>& table, Int index) { return table[index]; }
 inline std::array<Word, 2> gather_pairs(const Word* table, Int index) { return {table[index], table[index + 1]}; }
 
 inline Float square_root(Float a) { return std::sqrt(a); }

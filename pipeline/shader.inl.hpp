@@ -51,14 +51,20 @@ RST_LANE_FUNCTION Float footprint(const Texture& texture, const Varyings& varyin
     return du * du + dv * dv;
 }
 
+RST_LANE_FUNCTION TexturePoint texture_point(const Texture& texture, const Varyings& varyings,
+                                             const std::array<Plane, 3>& weights, const SurfacePoint& point) {
+    return {wrap(interpolate(varyings.tex_coord[0], point), texture.wrap_u),
+            wrap(interpolate(varyings.tex_coord[1], point), texture.wrap_v),
+            level_of_detail(texture, footprint(texture, varyings, weights, point, &Plane::per_x),
+                            footprint(texture, varyings, weights, point, &Plane::per_y))};
+}
+
 RST_LANE_FUNCTION WideTexel texel_at(const Texture& texture, const Varyings& varyings,
                                      const std::array<Plane, 3>& weights,
                                      const SurfacePoint& point) {
-    const Int detail =
-        level_of_detail(texture, footprint(texture, varyings, weights, point, &Plane::per_x),
-                        footprint(texture, varyings, weights, point, &Plane::per_y));
-    return trilinear(texture, interpolate(varyings.tex_coord[0], point),
-                     interpolate(varyings.tex_coord[1], point), detail);
+    TextureLookup lookup{};
+    find_texels(texture, texture_point(texture, varyings, weights, point), lookup);
+    return trilinear(texture, lookup);
 }
 
 // Negative where the texture cuts a hole.
@@ -131,18 +137,9 @@ RST_LANE_FUNCTION Word to_fields(const Triple& rgb) {
            shift_left<2 * bits>(to_word(nearest_int(smaller(rgb.x, most))));
 }
 
-// `texel` counts only if the draw has a texture.
-RST_LANE_FUNCTION Triple shade(const DrawCall& draw, const Varyings& varyings,
-                               const SurfacePoint& point, const WideTexel& texel) {
-    Triple color = interpolate(varyings.color, point);
-    if (draw.texture != nullptr) {
-        color = textured(color, *draw.texture, texel);
-    }
-    if (draw.shading == Shading::Unlit) {
-        return color;
-    }
-    const Triple normal = eye_normal(draw.transform, interpolate(varyings.normal, point));
-    if (draw.shading == Shading::Lit) {
+// For a draw that is not unlit. `normal` is a unit vector in eye space.
+RST_LANE_FUNCTION Triple shaded(Shading shading, const Triple& color, const Triple& normal) {
+    if (shading == Shading::Lit) {
         return lit(color, normal);
     }
     const Float half = floats(127.5F);

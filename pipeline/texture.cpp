@@ -93,7 +93,7 @@ int wrapped(int i, int size, Wrap wrap) {
 }
 
 void append_level(Texture& texture, const cv::Mat4b& level) {
-    texture.level_starts.push_back(static_cast<std::int32_t>(texture.texels.size()));
+    texture.level_starts.at(texture.last_level) = static_cast<std::int32_t>(texture.texels.size());
     for (int y = -1; y <= level.rows; ++y) {
         const cv::Vec4b* row = level[wrapped(y, level.rows, texture.wrap_v)];
         for (int x = -1; x <= level.cols; ++x) {
@@ -108,7 +108,7 @@ void append_level(Texture& texture, const cv::Mat4b& level) {
 
 Texture make_texture(const cv::Mat& picture, const TextureOptions& options) {
     check(picture, options);
-    Texture texture{picture.cols, picture.rows, options.wrap_u, options.wrap_v, 0, {}, {}};
+    Texture texture{picture.cols, picture.rows, options.wrap_u, options.wrap_v, 0, 0, {}, {}};
     cv::Mat4b level = bottom_first_bgra(picture);
 
     const auto min_alpha = static_cast<int>(std::ceil(options.alpha_cutoff * 255));
@@ -122,6 +122,7 @@ Texture make_texture(const cv::Mat& picture, const TextureOptions& options) {
     append_level(texture, level);
     while (level.total() > 1) {
         level = halve(level);
+        ++texture.last_level;
         append_level(texture, level);
     }
     return texture;

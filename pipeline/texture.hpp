@@ -1,6 +1,7 @@
 // A texture with its mipmaps, laid out for filtering.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <opencv2/core/mat.hpp>
 #include <vector>
@@ -20,7 +21,9 @@ struct Texture {
     // Filtered alpha below this is a hole; 0 if the texture has none. With holes, colours are
     // stored times alpha, so that the colour of a hole does not bleed into its rim.
     int min_alpha = 0;
-    std::vector<std::int32_t> level_starts;
+    int last_level = 0;
+    std::array<std::int32_t, 16> level_starts{};
+    static_assert(max_side < 1 << 16);
     std::vector<Color> texels;
 };
 

@@ -6,33 +6,26 @@ RST_LANE_FUNCTION Int nearest_int(Float value) {
     return bits_of(value + floats(0x1.8p23F)) - ints(0x4B400000);
 }
 
-// Mixes two texels, with `share` in 0..255 of 256 going to the second. Two channels at a time fit
-// in one word.
-RST_LANE_FUNCTION Word mix_pairs(Word a, Word b, Word share) {
-    return shift_right<8>(shift_left<8>(a) + (b - a) * share + words(0x00800080)) &
-           words(0x00FF00FF);
-}
+// Four texels of one mip level, and where a point lies among them, in 0..255 of 256.
+struct TexelQuad {
+    Int lower_left;  // Indices into the texels.
+    Int upper_left;
+    Word rightwards;
+    Word upwards;
+};
 
-// A texel with 16 bits for each channel.
+// Which texels make a pixel.
+struct TextureLookup {
+    TexelQuad finer;
+    TexelQuad coarser;  // Set only if it has a share.
+    Int coarser_share;
+};
+
+// A texel with 16 bits for each channel, so that two at a time can be multiplied by a weight.
 struct WideTexel {
     Word blue_red;
     Word green_alpha;
 };
-
-RST_LANE_FUNCTION WideTexel mix(const WideTexel& a, const WideTexel& b, Word share) {
-    return {mix_pairs(a.blue_red, b.blue_red, share),
-            mix_pairs(a.green_alpha, b.green_alpha, share)};
-}
-
-RST_LANE_FUNCTION WideTexel widen(Word texel) {
-    return {texel & words(0x00FF00FF), shift_right<8>(texel) & words(0x00FF00FF)};
-}
-
-// Between a texel and the one to its right.
-RST_LANE_FUNCTION WideTexel linear(const Texture& texture, Int index, Word rightwards) {
-    const std::array<Word, 2> pair = gather_pairs(texture.texels.data(), index);
-    return mix(widen(pair[0]), widen(pair[1]), rightwards);
-}
 
 RST_LANE_FUNCTION Float wrap(Float coordinate, Wrap mode) {
     return mode == Wrap::Repeat ? coordinate - round_down(coordinate)
@@ -40,18 +33,15 @@ RST_LANE_FUNCTION Float wrap(Float coordinate, Wrap mode) {
 }
 
 // u and v are in 0..1.
-RST_LANE_FUNCTION WideTexel bilinear(const Texture& texture, Int level, Float u, Float v) {
+RST_LANE_FUNCTION TexelQuad find_quad(const Texture& texture, Int level, Float u, Float v) {
     const Int width = larger(ints(texture.width) >> level, ints(1));
     const Int height = larger(ints(texture.height) >> level, ints(1));
     // In 1/256 texels from the centre of the border's first texel.
     const Int x = nearest_int(u * to_float(shift_left<8>(width))) + ints(128);
     const Int y = nearest_int(v * to_float(shift_left<8>(height))) + ints(128);
     const Int stride = width + ints(2);
-    const Int lower =
-        gather(texture.level_starts.data(), level) + shift_right<8>(y) * stride + shift_right<8>(x);
-    const Word rightwards = to_word(x & ints(255));
-    return mix(linear(texture, lower, rightwards), linear(texture, lower + stride, rightwards),
-               to_word(y & ints(255)));
+    const Int lower = look_up(texture.level_starts, level) + shift_right<8>(y) * stride + shift_right<8>(x);
+    return {lower, lower + stride, to_word(x & ints(255)), to_word(y & ints(255))};
 }
 
 // The arguments are the squared distances in texels from a pixel to the next across and the next
@@ -60,18 +50,62 @@ RST_LANE_FUNCTION WideTexel bilinear(const Texture& texture, Int level, Float u,
 RST_LANE_FUNCTION Int level_of_detail(const Texture& texture, Float across, Float down) {
     const Int bits = larger(bits_of(across) & ints(INT32_MAX), bits_of(down) & ints(INT32_MAX));
     const Int level = shift_right<16>(bits) - ints(127 << 7);
-    const auto last = static_cast<std::int32_t>(texture.level_starts.size()) - 1;
-    return smaller(larger(level, ints(0)), ints(last << 8));
+    return smaller(larger(level, ints(0)), ints(texture.last_level << 8));
 }
 
-RST_LANE_FUNCTION WideTexel trilinear(const Texture& texture, Float u, Float v, Int detail) {
-    u = wrap(u, texture.wrap_u);
-    v = wrap(v, texture.wrap_v);
-    const Int towards_coarser = detail & ints(255);
-    const WideTexel finer = bilinear(texture, shift_right<8>(detail), u, v);
-    if (all_zero(towards_coarser)) {
+// A place in a texture: u and v in 0..1, and the level of detail.
+struct TexturePoint {
+    Float u;
+    Float v;
+    Int detail;
+};
+
+RST_LANE_FUNCTION void find_texels(const Texture& texture, const TexturePoint& point, TextureLookup& lookup) {
+    lookup.finer = find_quad(texture, shift_right<8>(point.detail), point.u, point.v);
+    lookup.coarser_share = point.detail & ints(255);
+    if (!all_zero(lookup.coarser_share)) {
+        lookup.coarser = find_quad(texture, shift_right<8>(point.detail + ints(255)), point.u, point.v);
+    }
+}
+
+// A sum of texels whose weights come to 256.
+class TexelSum {
+public:
+    RST_LANE_FUNCTION TexelSum() : sum_{words(0x00800080), words(0x00800080)} {}
+
+    RST_LANE_FUNCTION void add(const WideTexel& texel, Word weight) {
+        sum_ = {sum_.blue_red + texel.blue_red * weight, sum_.green_alpha + texel.green_alpha * weight};
+    }
+    RST_LANE_FUNCTION void add(Word texel, Word weight) {
+        add({texel & words(0x00FF00FF), high_bytes(texel)}, weight);
+    }
+    RST_LANE_FUNCTION WideTexel mean() const { return {high_bytes(sum_.blue_red), high_bytes(sum_.green_alpha)}; }
+
+private:
+    static RST_LANE_FUNCTION Word high_bytes(Word pairs) { return shift_right<8>(pairs) & words(0x00FF00FF); }
+
+    WideTexel sum_;
+};
+
+RST_LANE_FUNCTION WideTexel bilinear(const Texture& texture, const TexelQuad& quad) {
+    const std::array<Word, 2> lower = gather_pairs(texture.texels.data(), quad.lower_left);
+    const std::array<Word, 2> upper = gather_pairs(texture.texels.data(), quad.upper_left);
+    const Word both = shift_right<8>(quad.rightwards * quad.upwards + words(128));
+    TexelSum sum;
+    sum.add(lower[0], words(256) + both - quad.rightwards - quad.upwards);
+    sum.add(lower[1], quad.rightwards - both);
+    sum.add(upper[0], quad.upwards - both);
+    sum.add(upper[1], both);
+    return sum.mean();
+}
+
+RST_LANE_FUNCTION WideTexel trilinear(const Texture& texture, const TextureLookup& lookup) {
+    const WideTexel finer = bilinear(texture, lookup.finer);
+    if (all_zero(lookup.coarser_share)) {
         return finer;
     }
-    const WideTexel coarser = bilinear(texture, shift_right<8>(detail + ints(255)), u, v);
-    return mix(finer, coarser, to_word(towards_coarser));
+    TexelSum sum;
+    sum.add(finer, words(256) - to_word(lookup.coarser_share));
+    sum.add(bilinear(texture, lookup.coarser), to_word(lookup.coarser_share));
+    return sum.mean();
 }

@@ -35,7 +35,7 @@ void TileRenderer::set_threads(int threads) {
 
 DrawRange TileRenderer::project_batch(DrawRange draws) {
     batch_.draws.clear();
-    batch_.has_textures = batch_.has_holes = false;
+    batch_.has_textures = batch_.has_holes = batch_.has_normals = false;
     triangle_count_ = 0;
     std::size_t vertex_count = 0;
     for (; !draws.empty() && vertex_count < budget_.vertices && batch_.draws.size() < budget_.draws;
@@ -44,6 +44,7 @@ DrawRange TileRenderer::project_batch(DrawRange draws) {
         vertex_count += shares_vertices(*draws.first) ? draws.first->vertex_count : 0;
         triangle_count_ += draws.first->triangle_count;
         batch_.has_textures |= draws.first->texture != nullptr;
+        batch_.has_normals |= draws.first->shading != Shading::Unlit;
         batch_.has_holes |= has_holes(draws.first->texture);
     }
     if (vertices_.size() < vertex_count) {

@@ -42,7 +42,7 @@ struct SampleCanvas {
                 green = green + (color & words(255 << 8));
             }
             store((mean_of_fields<Samples>(blue_red, ones) & words(255 * ones)) |
-                      shift_left<8>(mean_of_fields<Samples>(shift_right<8>(green), ones)),
+                      shift_left<8>(mean_of_fields<Samples>(shift_right<8>(green), 1)),
                   pixels + i);
         }
     }

@@ -33,7 +33,6 @@ template <class Lanes> HWY_INLINE Lanes smaller(Lanes a, Lanes b) { return hn::M
 template <class Lanes> HWY_INLINE Lanes larger(Lanes a, Lanes b) { return hn::Max(a, b); }
 template <int bits, class Lanes> HWY_INLINE Lanes shift_left(Lanes a) { return hn::ShiftLeft<bits>(a); }
 template <int bits, class Lanes> HWY_INLINE Lanes shift_right(Lanes a) { return hn::ShiftRight<bits>(a); }
-HWY_INLINE Int gather(const std::int32_t* table, Int index) { return hn::GatherIndex(int_tag, table, index); }
 
 HWY_INLINE Float square_root(Float a) { return hn::Sqrt(a); }
 HWY_INLINE Float round_down(Float a) { return hn::Floor(a); }
@@ -85,6 +84,17 @@ HWY_INLINE std::uint32_t mask_to_bits(FloatMask mask) {
     return lanes > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
 }
 
+// By shuffles, one for each vector's worth of the table.
+HWY_INLINE Int look_up(const std::array<std::int32_t, max_lanes>& table, Int index) {
+    const auto within = hn::IndicesFromVec(int_tag, index & ints(lanes - 1));
+    Int result = hn::TableLookupLanes(hn::LoadU(int_tag, table.data()), within);
+    for (int first = lanes; first < static_cast<int>(max_lanes); first += lanes) {
+        result = hn::IfThenElse(index < ints(first), result,
+                                hn::TableLookupLanes(hn::LoadU(int_tag, &table[first]), within));
+    }
+    return result;
+}
+
 // Fills a vector with table[i] and table[i + 1] for each index i.
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> load_pairs(Tag tag, const std::uint32_t* table,
@@ -100,9 +110,9 @@ HWY_INLINE hn::Vec<Tag> load_pairs(Tag tag, const std::uint32_t* table,
 }
 
 // table[index] and table[index + 1]. Plain loads of both at once beat two gather instructions.
-HWY_INLINE std::array<Word, 2> gather_pairs(const std::uint32_t* table, Int index) {
+HWY_INLINE std::array<Word, 2> gather_pairs(const std::uint32_t* table, const Int& index) {
     alignas(64) std::array<std::int32_t, lanes> indices;
-    store(index, indices.data());
+    std::memcpy(indices.data(), &index, sizeof indices);
     const Word low = load_pairs(word_tag, table, indices.data());
     const Word high = load_pairs(word_tag, table, indices.data() + lanes / 2);
     return {hn::ConcatEven(word_tag, high, low), hn::ConcatOdd(word_tag, high, low)};

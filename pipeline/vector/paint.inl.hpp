@@ -17,7 +17,7 @@ public:
             setup_.set(corners_, entries_.data(), count_, tile);
             while (next != group_end) {
                 const auto count = std::min<std::ptrdiff_t>(group_end - next, run_length);
-                shade_run(next, count, tile.batch.has_textures, canvas);
+                shade_run(next, count, tile.batch, canvas);
                 next += count;
             }
         }
@@ -76,30 +76,68 @@ private:
         return true;
     }
 
+    // The steps of Interpolator::color().
     template <class Canvas>
-    HWY_NOINLINE void shade_run(const Fragment<Samples>* run, std::ptrdiff_t count,
-                                bool has_textures, const Canvas canvas) {
+    HWY_NOINLINE void shade_run(const Fragment<Samples>* run, std::ptrdiff_t count, const Batch& batch,
+                                const Canvas canvas) {
         for (std::ptrdiff_t i = 0; i < count; ++i) {
             const Visit visit = run[i].visit;
             points_[i] = locate(setup_.weights(visit.triangle()), corners_.patch_x(visit),
                                 corners_.patch_y(visit));
         }
-        if (has_textures) {
-            fetch_texels(run, count);
+        const auto own_color = [&](std::ptrdiff_t i) HWY_ATTR {
+            return interpolate(setup_.varyings(run[i].visit.triangle()).color, points_[i]);
+        };
+        if (!batch.has_textures && !batch.has_normals) {
+            for (std::ptrdiff_t i = 0; i < count; ++i) {
+                canvas.paint(run[i], Canvas::pack(own_color(i)));
+            }
+            return;
         }
         for (std::ptrdiff_t i = 0; i < count; ++i) {
-            const std::size_t slot = run[i].visit.triangle();
-            canvas.paint(run[i], Canvas::pack(shade(setup_.draw(slot), setup_.varyings(slot),
-                                                    points_[i], texels_[i])));
+            colors_[i] = own_color(i);
+        }
+        if (batch.has_textures) {
+            apply_textures(run, count);
+        }
+        if (batch.has_normals) {
+            apply_shading(run, count);
+        }
+        for (std::ptrdiff_t i = 0; i < count; ++i) {
+            canvas.paint(run[i], Canvas::pack(colors_[i]));
         }
     }
 
-    HWY_NOINLINE void fetch_texels(const Fragment<Samples>* run, std::ptrdiff_t count) {
+    HWY_NOINLINE void apply_textures(const Fragment<Samples>* run, std::ptrdiff_t count) {
+        const auto for_each_textured = [&](const auto& step) HWY_ATTR {
+            for (std::ptrdiff_t i = 0; i < count; ++i) {
+                const std::size_t slot = run[i].visit.triangle();
+                if (const Texture* texture = setup_.draw(slot).texture) {
+                    step(i, slot, *texture);
+                }
+            }
+        };
+        for_each_textured([&](std::ptrdiff_t i, std::size_t slot, const Texture& texture) HWY_ATTR {
+            texture_points_[i] = texture_point(texture, setup_.varyings(slot), setup_.weights(slot), points_[i]);
+        });
+        for_each_textured([&](std::ptrdiff_t i, std::size_t, const Texture& texture) HWY_ATTR {
+            find_texels(texture, texture_points_[i], lookups_[i]);
+        });
+        for_each_textured([&](std::ptrdiff_t i, std::size_t, const Texture& texture) HWY_ATTR {
+            colors_[i] = textured(colors_[i], texture, trilinear(texture, lookups_[i]));
+        });
+    }
+
+    HWY_NOINLINE void apply_shading(const Fragment<Samples>* run, std::ptrdiff_t count) {
         for (std::ptrdiff_t i = 0; i < count; ++i) {
             const std::size_t slot = run[i].visit.triangle();
-            if (const Texture* texture = setup_.draw(slot).texture) {
-                texels_[i] =
-                    texel_at(*texture, setup_.varyings(slot), setup_.weights(slot), points_[i]);
+            if (const DrawCall& draw = setup_.draw(slot); draw.shading != Shading::Unlit) {
+                normals_[i] = eye_normal(draw.transform, interpolate(setup_.varyings(slot).normal, points_[i]));
+            }
+        }
+        for (std::ptrdiff_t i = 0; i < count; ++i) {
+            if (const Shading shading = setup_.draw(run[i].visit.triangle()).shading; shading != Shading::Unlit) {
+                colors_[i] = shaded(shading, colors_[i], normals_[i]);
             }
         }
     }
@@ -107,7 +145,10 @@ private:
     Corners corners_;
     ShadeSetup setup_;
     std::array<SurfacePoint, run_length> points_;
-    std::array<WideTexel, run_length> texels_;
+    std::array<Triple, run_length> colors_;
+    std::array<Triple, run_length> normals_;
+    std::array<TexturePoint, run_length> texture_points_;
+    std::array<TextureLookup, run_length> lookups_;
     PerTriangle<BinEntry> entries_{};
     PerTriangle<Color> flat_colors_{};
     int count_ = 0;
