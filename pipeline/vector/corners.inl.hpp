@@ -6,7 +6,20 @@ struct Tile {
     const FrameLayout& layout;
     cv::Rect rect;
     const std::vector<BinEntry>& entries;
+    // Whether they run from the last drawn to the first. Each then wins a tie with those before it.
+    bool is_reversed = false;
 };
+
+HWY_INLINE std::array<const ScreenVertex*, 3> vertices_of(const Batch& batch, BinEntry entry) {
+    if (const Piece* piece = batch.piece(entry); HWY_UNLIKELY(piece != nullptr)) {
+        return {&piece->vertices[0], &piece->vertices[1], &piece->vertices[2]};
+    }
+    const ProjectedDraw& draw = batch.draws[entry.draw];
+    const int* indices = draw.call->indices[entry.triangle].data();
+    const std::ptrdiff_t first = draw.call->first_vertex;
+    return {&draw.vertices[indices[0] - first], &draw.vertices[indices[1] - first],
+            &draw.vertices[indices[2] - first]};
+}
 
 // A group has one array for each quantity. A triangle's place in them is its slot.
 constexpr int group_size = 64;
@@ -36,10 +49,9 @@ struct alignas(64) Corners {
     void set(const Tile& tile, const BinEntry* entries, int count) {
         const int origin_x = tile.rect.x * subpixels;
         const int origin_y = tile.rect.y * subpixels;
-        const ProjectedDraw* const draws = tile.batch.draws.data();
         for (int slot = 0; slot < count; ++slot) {
             const std::array<const ScreenVertex*, 3> vertices =
-                vertices_of(tile.batch, draws, entries[slot]);
+                vertices_of(tile.batch, entries[slot]);
             for (int i = 0; i < 3; ++i) {
                 x[i][slot] = vertices[i]->x - origin_x;
                 y[i][slot] = vertices[i]->y - origin_y;
@@ -78,19 +90,6 @@ struct alignas(64) Corners {
 private:
     static HWY_INLINE Float anchor(Int subpixel) {
         return to_float(larger(shift_right<subpixel_bits>(subpixel), ints(0)));
-    }
-
-    static HWY_INLINE std::array<const ScreenVertex*, 3> vertices_of(const Batch& batch,
-                                                                     const ProjectedDraw* draws,
-                                                                     BinEntry entry) {
-        if (const Piece* piece = batch.piece(entry); HWY_UNLIKELY(piece != nullptr)) {
-            return {&piece->vertices[0], &piece->vertices[1], &piece->vertices[2]};
-        }
-        const ProjectedDraw& draw = draws[entry.draw];
-        const int* indices = draw.call->indices[entry.triangle].data();
-        const int first = draw.call->first_vertex;
-        return {&draw.vertices[indices[0] - first], &draw.vertices[indices[1] - first],
-                &draw.vertices[indices[2] - first]};
     }
 };
 

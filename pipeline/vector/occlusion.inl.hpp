@@ -1,4 +1,4 @@
-// Drops the triangles that are wholly behind one that covers the tile, in whatever order they come.
+// Drops the triangles that are wholly behind something that covers the tile.
 
 template <int Samples>
 class Occlusion {
@@ -29,6 +29,23 @@ public:
                 for_floats(covers), extreme<false>(setup, corners, first), floats(farthest_));
             farthest_ = std::max(farthest_, hn::GetLane(hn::MaxOfLanes(float_tag, farthest)));
         }
+    }
+
+    // Many triangles can cover the tile together. Mostly this stops at the first strip.
+    void add_depths(const float* depth) {
+        Float least = load(depth);
+        for (int strip = 0; strip < tile_strips; ++strip) {
+            const float* const first = depth + place_in_tile(strip * strip_width, 0);
+            for (int s = 0; s < Samples; ++s) {
+                for (int i = 0; i < strip_patches * lanes; i += lanes) {
+                    least = smaller(least, load(first + s * sample_stride + i));
+                }
+                if (!hn::AllTrue(float_tag, least > floats(farthest_))) {
+                    return;
+                }
+            }
+        }
+        farthest_ = hn::GetLane(hn::MinOfLanes(float_tag, least));
     }
 
     void drop_hidden(RasterSetup<Samples>& setup, const Corners& corners, int count) const {

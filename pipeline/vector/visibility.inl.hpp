@@ -8,8 +8,12 @@ public:
     void run(const Tile& tile, float* kept, FragmentList<Samples>& fragments) {
         fragments.clear();
         occlusion_.reset();
+        float* const depth = kept != nullptr ? kept : own_depth_.data();
         const auto total = static_cast<int>(tile.entries.size());
         for (int first = 0; first < total; first += group_size) {
+            if (first > 0) {
+                occlusion_.add_depths(depth);
+            }
             const bool any_holes = set_up_group(tile, first, std::min(group_size, total - first));
             if (kept == nullptr && total <= group_size && is_one_triangle_all_over()) {
                 take_every_sample(fragments);
@@ -18,10 +22,10 @@ public:
             if (kept == nullptr && first == 0) {
                 clear_own_depth();
             }
-            float* const depth = kept != nullptr ? kept : own_depth_.data();
             Fragment<Samples>* const out = fragments.make_room();
-            fragments.set_end(any_holes ? rasterize<true>(first, depth, out)
-                                        : rasterize<false>(first, depth, out));
+            fragments.set_end(any_holes ? rasterize<true, false>(first, depth, out)
+                              : tile.is_reversed ? rasterize<false, true>(first, depth, out)
+                                        : rasterize<false, false>(first, depth, out));
         }
         fragments.keep_visible();
     }
@@ -65,18 +69,18 @@ private:
         }
     }
 
-    template <bool Holes>
+    template <bool Holes, bool Reversed>
     HWY_NOINLINE Fragment<Samples>* rasterize(std::uint32_t first_entry, float* depth,
                                               Fragment<Samples>* out) const {
         for (const std::uint32_t number : visits_) {
-            const Coverage<Samples> passed = test_patch<Holes>({number}, depth);
+            const Coverage<Samples> passed = test_patch<Holes, Reversed>({number}, depth);
             *out = {passed, {first_entry * tile_patches + number}};
             out += passed.any() ? 1 : 0;
         }
         return out;
     }
 
-    template <bool Holes>
+    template <bool Holes, bool Reversed>
     HWY_INLINE Coverage<Samples> test_patch(Visit visit, float* depth) const {
         const std::size_t slot = visit.triangle();
         std::array<Int, 3> edges;
@@ -101,7 +105,7 @@ private:
                                            edges[2] > ints(setup_.limit[2][s][slot]));
             float* const stored = depth + s * sample_stride + visit.patch() * lanes;
             const Float nearness = at_center + floats(setup_.nearness_offset[s][slot]);
-            const FloatMask passes = hn::And(for_floats(inside), nearness > load(stored));
+            const FloatMask passes = hn::And(for_floats(inside), Reversed ? nearness >= load(stored) : nearness > load(stored));
             store(hn::IfThenElse(passes, nearness, load(stored)), stored);
             passed.add(s, passes);
         }

@@ -13,11 +13,12 @@ public:
 
     void render_picture(const Batch& batch, int index, const SampleBuffer& blank,
                         cv::Mat& picture) override {
-        const Tile tile{batch, blank.layout(), blank.layout().tile_rect(index), entries_};
+        Tile tile{batch, blank.layout(), blank.layout().tile_rect(index), entries_};
         if (!collect_entries(batch, index)) {
             fill_area(blank.background(), tile.rect, picture);
             return;
         }
+        tile.is_reversed = put_nearer_end_first(batch);
         visibility_.run(tile, nullptr, fragments_);
         const auto canvas = blank_canvas(blank.background());
         paint_.run(tile, fragments_, canvas);
@@ -41,6 +42,18 @@ private:
             canvas.clear(background);
             return canvas;
         }
+    }
+
+    // What comes first can hide what follows before it is rasterized. Returns whether this
+    // reversed the entries, which is exact only over a blank frame.
+    bool put_nearer_end_first(const Batch& batch) {
+        const bool reverses = !batch.has_holes && entries_.size() > group_size &&
+                              vertices_of(batch, entries_.back())[0]->nearness >
+                                  vertices_of(batch, entries_.front())[0]->nearness;
+        if (reverses) {
+            std::reverse(entries_.begin(), entries_.end());
+        }
+        return reverses;
     }
 
     // Returns whether there are any.
