@@ -77,11 +77,13 @@ Color Interpolator::color(int x, int y) {
     const scalar::SurfacePoint point = scalar::locate(weights_, dx, dy);
     scalar::Triple rgb = scalar::interpolate(varyings_.color, point);
     if (const Texture* texture = draw_.texture) {
-        rgb = scalar::textured(rgb, *texture, scalar::texel_at(*texture, varyings_, weights_, point));
+        rgb =
+            scalar::textured(rgb, *texture, scalar::texel_at(*texture, varyings_, weights_, point));
     }
     if (draw_.shading != Shading::Unlit) {
-        rgb = scalar::shaded(draw_.shading, rgb,
-                             scalar::eye_normal(draw_.transform, scalar::interpolate(varyings_.normal, point)));
+        rgb = scalar::shaded(
+            draw_.shading, rgb,
+            scalar::eye_normal(draw_.transform, scalar::interpolate(varyings_.normal, point)));
     }
     return scalar::to_fields<8>(rgb) | opaque;
 }

@@ -52,7 +52,8 @@ RST_LANE_FUNCTION Float footprint(const Texture& texture, const Varyings& varyin
 }
 
 RST_LANE_FUNCTION TexturePoint texture_point(const Texture& texture, const Varyings& varyings,
-                                             const std::array<Plane, 3>& weights, const SurfacePoint& point) {
+                                             const std::array<Plane, 3>& weights,
+                                             const SurfacePoint& point) {
     return {wrap(interpolate(varyings.tex_coord[0], point), texture.wrap_u),
             wrap(interpolate(varyings.tex_coord[1], point), texture.wrap_v),
             level_of_detail(texture, footprint(texture, varyings, weights, point, &Plane::per_x),

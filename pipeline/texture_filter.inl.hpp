@@ -40,7 +40,8 @@ RST_LANE_FUNCTION TexelQuad find_quad(const Texture& texture, Int level, Float u
     const Int x = nearest_int(u * to_float(shift_left<8>(width))) + ints(128);
     const Int y = nearest_int(v * to_float(shift_left<8>(height))) + ints(128);
     const Int stride = width + ints(2);
-    const Int lower = look_up(texture.level_starts, level) + shift_right<8>(y) * stride + shift_right<8>(x);
+    const Int lower =
+        look_up(texture.level_starts, level) + shift_right<8>(y) * stride + shift_right<8>(x);
     return {lower, lower + stride, to_word(x & ints(255)), to_word(y & ints(255))};
 }
 
@@ -60,11 +61,13 @@ struct TexturePoint {
     Int detail;
 };
 
-RST_LANE_FUNCTION void find_texels(const Texture& texture, const TexturePoint& point, TextureLookup& lookup) {
+RST_LANE_FUNCTION void find_texels(const Texture& texture, const TexturePoint& point,
+                                   TextureLookup& lookup) {
     lookup.finer = find_quad(texture, shift_right<8>(point.detail), point.u, point.v);
     lookup.coarser_share = point.detail & ints(255);
     if (!all_zero(lookup.coarser_share)) {
-        lookup.coarser = find_quad(texture, shift_right<8>(point.detail + ints(255)), point.u, point.v);
+        lookup.coarser =
+            find_quad(texture, shift_right<8>(point.detail + ints(255)), point.u, point.v);
     }
 }
 
@@ -74,15 +77,20 @@ public:
     RST_LANE_FUNCTION TexelSum() : sum_{words(0x00800080), words(0x00800080)} {}
 
     RST_LANE_FUNCTION void add(const WideTexel& texel, Word weight) {
-        sum_ = {sum_.blue_red + texel.blue_red * weight, sum_.green_alpha + texel.green_alpha * weight};
+        sum_ = {sum_.blue_red + texel.blue_red * weight,
+                sum_.green_alpha + texel.green_alpha * weight};
     }
     RST_LANE_FUNCTION void add(Word texel, Word weight) {
         add({texel & words(0x00FF00FF), high_bytes(texel)}, weight);
     }
-    RST_LANE_FUNCTION WideTexel mean() const { return {high_bytes(sum_.blue_red), high_bytes(sum_.green_alpha)}; }
+    RST_LANE_FUNCTION WideTexel mean() const {
+        return {high_bytes(sum_.blue_red), high_bytes(sum_.green_alpha)};
+    }
 
 private:
-    static RST_LANE_FUNCTION Word high_bytes(Word pairs) { return shift_right<8>(pairs) & words(0x00FF00FF); }
+    static RST_LANE_FUNCTION Word high_bytes(Word pairs) {
+        return shift_right<8>(pairs) & words(0x00FF00FF);
+    }
 
     WideTexel sum_;
 };

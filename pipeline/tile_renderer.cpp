@@ -16,6 +16,10 @@ constexpr std::size_t vertices_per_job = 4096;
 constexpr std::int64_t min_slice_triangles = 256;
 constexpr int tiles_per_job = 8;
 
+// Each slice has a bin for each tile, so a very large frame gets fewer slices.
+constexpr int max_bins = 1 << 21;
+static_assert(max_bins >= (max_side / tile_width) * (max_side / tile_height));
+
 // Projecting a triangle by itself costs about as much as this many vertices in a row.
 constexpr int vertices_per_lone_triangle = 64;
 
@@ -84,8 +88,9 @@ void TileRenderer::project_vertices(std::size_t begin, std::size_t end) {
 std::int64_t TileRenderer::bin_triangles(std::int64_t begin, const FrameLayout& layout) {
     const int workers = worker_count(threads_);
     const std::int64_t count = triangle_count_ - begin;
-    const auto slices = static_cast<int>(std::clamp<std::int64_t>(
-        count / min_slice_triangles, 1, std::min(2 * workers, Slice::max_count)));
+    const int most = std::min({2 * workers, Slice::max_count, max_bins / layout.tile_count()});
+    const auto slices =
+        static_cast<int>(std::clamp<std::int64_t>(count / min_slice_triangles, 1, most));
     const auto start = [&](int slice) { return begin + count * slice / slices; };
 
     batch_.slices.resize(std::max<std::size_t>(batch_.slices.size(), slices));

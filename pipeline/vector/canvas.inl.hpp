@@ -1,4 +1,4 @@
-// The two places that a tile's colours can go, each with the resolve of ../resolve.cpp.
+// The places that a tile's colours can go, with the resolve of ../resolve.cpp.
 
 // The mean in each field of a word, with halves rounded to even. `ones` has a 1 in each field.
 template <int Samples>
@@ -83,4 +83,16 @@ struct SumCanvas {
 
     std::uint32_t* sums;
     std::uint32_t background;
+};
+
+// For fragments that each fill their patch, and so have nothing to resolve.
+template <int Samples>
+struct PixelCanvas {
+    static HWY_INLINE Word pack(const Triple& rgb) { return to_fields<8>(rgb); }
+
+    HWY_INLINE void paint(Fragment<Samples> fragment, Word color) const {
+        store(color, pixels + fragment.visit.patch() * lanes);
+    }
+
+    Color* pixels;
 };

@@ -14,6 +14,11 @@
 #include "pipeline/varyings.hpp"
 #include "pipeline/vector_kernel.hpp"
 
+// Later kinds of AVX-512 add nothing that the kernel uses, and each would add to the build's time.
+#ifndef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS (HWY_ARCH_X86 && !HWY_BASELINE_AVX3 ? HWY_AVX3 - 1 : 0)
+#endif
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "pipeline/vector/kernel.cpp"
 #include <hwy/foreach_target.h>

@@ -34,11 +34,18 @@ void write_tile(const Color* pixels, cv::Rect rect, cv::Mat& picture) {
     }
 }
 
-// For an area of any width.
-void fill_area(Color color, cv::Rect rect, cv::Mat& picture) {
-    auto* const first_row = picture.ptr<cv::Vec3b>(rect.y, rect.x);
-    std::fill_n(first_row, rect.width, to_bgr(color));
-    for (int y = 1; y < rect.height; ++y) {
-        std::memcpy(picture.ptr(rect.y + y, rect.x), first_row, rect.width * pixel_bytes);
+void fill_tile(Color color, cv::Rect rect, cv::Mat& picture) {
+    std::array<std::uint8_t, tile_width * pixel_bytes> packed;
+    for (int x = 0; x < tile_width; ++x) {
+        std::memcpy(&packed[x * pixel_bytes], &color, pixel_bytes);
+    }
+    std::uint8_t* row = picture.ptr(rect.y, rect.x);
+    const std::size_t step = picture.step;
+    for (int y = 0; y < rect.height; ++y, row += step) {
+        if (rect.width == tile_width) {
+            std::memcpy(row, packed.data(), packed.size());  // Of a fixed size, it is a few stores.
+        } else {
+            std::memcpy(row, packed.data(), rect.width * pixel_bytes);
+        }
     }
 }

@@ -78,8 +78,8 @@ private:
 
     // The steps of Interpolator::color().
     template <class Canvas>
-    HWY_NOINLINE void shade_run(const Fragment<Samples>* run, std::ptrdiff_t count, const Batch& batch,
-                                const Canvas canvas) {
+    HWY_NOINLINE void shade_run(const Fragment<Samples>* run, std::ptrdiff_t count,
+                                const Batch& batch, const Canvas canvas) {
         for (std::ptrdiff_t i = 0; i < count; ++i) {
             const Visit visit = run[i].visit;
             points_[i] = locate(setup_.weights(visit.triangle()), corners_.patch_x(visit),
@@ -118,11 +118,11 @@ private:
             }
         };
         for_each_textured([&](std::ptrdiff_t i, std::size_t slot, const Texture& texture) HWY_ATTR {
-            texture_points_[i] = texture_point(texture, setup_.varyings(slot), setup_.weights(slot), points_[i]);
+            texture_points_[i] =
+                texture_point(texture, setup_.varyings(slot), setup_.weights(slot), points_[i]);
         });
-        for_each_textured([&](std::ptrdiff_t i, std::size_t, const Texture& texture) HWY_ATTR {
-            find_texels(texture, texture_points_[i], lookups_[i]);
-        });
+        for_each_textured([&](std::ptrdiff_t i, std::size_t, const Texture& texture)
+                              HWY_ATTR { find_texels(texture, texture_points_[i], lookups_[i]); });
         for_each_textured([&](std::ptrdiff_t i, std::size_t, const Texture& texture) HWY_ATTR {
             colors_[i] = textured(colors_[i], texture, trilinear(texture, lookups_[i]));
         });
@@ -132,11 +132,13 @@ private:
         for (std::ptrdiff_t i = 0; i < count; ++i) {
             const std::size_t slot = run[i].visit.triangle();
             if (const DrawCall& draw = setup_.draw(slot); draw.shading != Shading::Unlit) {
-                normals_[i] = eye_normal(draw.transform, interpolate(setup_.varyings(slot).normal, points_[i]));
+                normals_[i] = eye_normal(draw.transform,
+                                         interpolate(setup_.varyings(slot).normal, points_[i]));
             }
         }
         for (std::ptrdiff_t i = 0; i < count; ++i) {
-            if (const Shading shading = setup_.draw(run[i].visit.triangle()).shading; shading != Shading::Unlit) {
+            if (const Shading shading = setup_.draw(run[i].visit.triangle()).shading;
+                shading != Shading::Unlit) {
                 colors_[i] = shaded(shading, colors_[i], normals_[i]);
             }
         }

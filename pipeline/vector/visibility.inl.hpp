@@ -1,11 +1,13 @@
 // The first pass over a tile: the plain loop's inside test and depth test, a patch at a time.
 
+enum class Shown { Anything, OneTriangleAllOver };
+
 template <int Samples>
 class VisibilityPass {
 public:
     // `kept` is the tile's part of the depth buffer; or null for a blank one that is not wanted
     // afterwards.
-    void run(const Tile& tile, float* kept, FragmentList<Samples>& fragments) {
+    Shown run(const Tile& tile, float* kept, FragmentList<Samples>& fragments) {
         fragments.clear();
         occlusion_.reset();
         float* const depth = kept != nullptr ? kept : own_depth_.data();
@@ -17,17 +19,18 @@ public:
             const bool any_holes = set_up_group(tile, first, std::min(group_size, total - first));
             if (kept == nullptr && total <= group_size && is_one_triangle_all_over()) {
                 take_every_sample(fragments);
-                return;
+                return Shown::OneTriangleAllOver;
             }
             if (kept == nullptr && first == 0) {
                 clear_own_depth();
             }
             Fragment<Samples>* const out = fragments.make_room();
-            fragments.set_end(any_holes ? rasterize<true, false>(first, depth, out)
+            fragments.set_end(any_holes          ? rasterize<true, false>(first, depth, out)
                               : tile.is_reversed ? rasterize<false, true>(first, depth, out)
-                                        : rasterize<false, false>(first, depth, out));
+                                                 : rasterize<false, false>(first, depth, out));
         }
         fragments.keep_visible();
+        return Shown::Anything;
     }
 
 private:
@@ -105,7 +108,8 @@ private:
                                            edges[2] > ints(setup_.limit[2][s][slot]));
             float* const stored = depth + s * sample_stride + visit.patch() * lanes;
             const Float nearness = at_center + floats(setup_.nearness_offset[s][slot]);
-            const FloatMask passes = hn::And(for_floats(inside), Reversed ? nearness >= load(stored) : nearness > load(stored));
+            const FloatMask passes = hn::And(
+                for_floats(inside), Reversed ? nearness >= load(stored) : nearness > load(stored));
             store(hn::IfThenElse(passes, nearness, load(stored)), stored);
             passed.add(s, passes);
         }

@@ -15,14 +15,17 @@ public:
                         cv::Mat& picture) override {
         Tile tile{batch, blank.layout(), blank.layout().tile_rect(index), entries_};
         if (!collect_entries(batch, index)) {
-            fill_area(blank.background(), tile.rect, picture);
+            fill_tile(blank.background(), tile.rect, picture);
             return;
         }
         tile.is_reversed = put_nearer_end_first(batch);
-        visibility_.run(tile, nullptr, fragments_);
-        const auto canvas = blank_canvas(blank.background());
-        paint_.run(tile, fragments_, canvas);
-        canvas.resolve(pixels_.data());
+        if (visibility_.run(tile, nullptr, fragments_) == Shown::OneTriangleAllOver) {
+            paint_.run(tile, fragments_, PixelCanvas<Samples>{pixels_.data()});
+        } else {
+            const auto canvas = blank_canvas(blank.background());
+            paint_.run(tile, fragments_, canvas);
+            canvas.resolve(pixels_.data());
+        }
         write_tile(pixels_.data(), tile.rect, picture);
     }
 
