@@ -36,12 +36,17 @@ double milliseconds_of(const Frame& frame) {
 }
 
 // The contenders take turns, so that a slow spell of the machine hits all. Each turn starts with
-// a frame that is not timed. Returns each one's median frame.
+// a frame that warms the caches, and counts only if it is very slow. Returns each one's median
+// frame.
 std::vector<double> race(const std::vector<Frame>& contenders) {
     std::vector<std::vector<double>> times(contenders.size());
     for (int round = 0; round < rounds; ++round) {
         for (std::size_t i = 0; i < contenders.size(); ++i) {
-            contenders[i]();
+            const double first = milliseconds_of(contenders[i]);
+            if (first > 5 * turn_milliseconds) {
+                times[i].push_back(first);
+                continue;
+            }
             for (double spent = 0; spent < turn_milliseconds;) {
                 spent += times[i].emplace_back(milliseconds_of(contenders[i]));
             }

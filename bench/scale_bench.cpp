@@ -20,7 +20,7 @@ double peak_megabytes() {
     return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
 }
 
-// Turns the model once round, so that every frame fills other tiles' bins.
+// Turns the model once round, so that each frame spreads its triangles over the tiles anew.
 double median_milliseconds(LoadedScene& scene, int frames) {
     std::vector<double> times;
     for (int frame = 0; frame < frames; ++frame) {

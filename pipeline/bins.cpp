@@ -154,17 +154,13 @@ private:
     }
 
     [[gnu::always_inline]] void add_to_tile(BinEntry entry, std::size_t tile) {
-        // Field by field: a copy of the whole would wait for its two halves to reach the cache.
-        BinEntry& added = bins_[tile].emplace_back();
-        added.draw = entry.draw;
-        added.triangle = entry.triangle;
+        slice_.bins.add(tile, entry);
         bytes_left_ -= static_cast<std::int64_t>(sizeof(BinEntry));
     }
 
     Slice& slice_;
     std::uint32_t slice_index_;
     FrameLayout layout_;
-    std::vector<BinEntry>* bins_ = slice_.bins.data();
     std::size_t columns_ = layout_.tiles_across;
     std::size_t rows_ = layout_.tiles_down;
     std::int64_t bytes_left_;
@@ -177,10 +173,7 @@ void fill_slice(Batch& batch, int slice_index, const FrameLayout& layout, std::i
                 std::int64_t end, std::int64_t max_bytes) {
     Slice& slice = batch.slices[slice_index];
     slice.pieces.clear();
-    slice.bins.resize(layout.tile_count());
-    for (std::vector<BinEntry>& bin : slice.bins) {
-        bin.clear();
-    }
+    slice.bins.clear(layout.tile_count());
 
     Binner binner(slice, slice_index, layout, max_bytes);
     auto draw = std::partition_point(batch.draws.begin(), batch.draws.end(), [&](const auto& d) {

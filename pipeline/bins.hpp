@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "Triangle.hpp"
+#include "pipeline/bin_store.hpp"
 #include "pipeline/draw_call.hpp"
 #include "pipeline/sample_buffer.hpp"
 
@@ -29,16 +30,6 @@ struct Piece {
     int index = 0;  // Of the draw's triangle that it is a piece of.
 };
 
-// A triangle in a tile's bin.
-struct BinEntry {
-    static constexpr std::uint32_t piece_flag = 1U << 31;
-    static constexpr int piece_bits = 24;
-
-    std::uint32_t draw;
-    // An index into the draw; or piece_flag, the slice and the piece, from the top bit down.
-    std::uint32_t triangle;
-};
-
 // The most that one round's bins hold. It keeps a tile's entries below 2^24.
 constexpr std::int64_t max_bin_bytes = 15 * (1 << 20) * std::int64_t{sizeof(BinEntry)};
 
@@ -47,7 +38,7 @@ constexpr std::int64_t max_bin_bytes = 15 * (1 << 20) * std::int64_t{sizeof(BinE
 struct alignas(64) Slice {
     static constexpr int max_count = 128;
 
-    std::vector<std::vector<BinEntry>> bins;  // One a tile.
+    BinStore bins;
     std::vector<Piece> pieces;
     std::int64_t end = 0;  // The first triangle of the batch that is not in it.
 };

@@ -63,8 +63,7 @@ private:
     bool collect_entries(const Batch& batch, int tile) {
         entries_.clear();
         for (int slice = 0; slice < batch.slice_count; ++slice) {
-            const std::vector<BinEntry>& bin = batch.slices[slice].bins[tile];
-            entries_.insert(entries_.end(), bin.begin(), bin.end());
+            batch.slices[slice].bins.append_to(entries_, tile);
         }
         return !entries_.empty();
     }
