@@ -1,6 +1,7 @@
 // Connects the model readers to the terminal and the rasterizer.
 #include "app/model.hpp"
 
+#include <cmath>
 #include <iomanip>
 #include <set>
 #include <sstream>
@@ -28,6 +29,20 @@ std::string triple(const Eigen::Vector3d& values, int digits) {
     return text.str();
 }
 
+// With as many digits as are known. Far from the origin, that goes by the model's size.
+std::string bounds_text(const Mesh& mesh) {
+    const Eigen::AlignedBox3d box = bounds(mesh);
+    const double size = box.diagonal().norm();
+    if (mesh.origin.isZero(0) || size == 0) {
+        return triple(box.min(), 7) + ".." + triple(box.max(), 7);
+    }
+    const double step = std::pow(10, std::ceil(std::log10(size)) - 6);
+    const auto rounded = [&](const Eigen::Vector3d& point) {
+        return triple((point / step).array().round() * step, 15);
+    };
+    return rounded(box.min()) + ".." + rounded(box.max());
+}
+
 }  // namespace
 
 Subject load_model(rasterizer& target, const Options& options) {
@@ -38,10 +53,8 @@ Subject load_model(rasterizer& target, const Options& options) {
 
 void print_model_info(const std::filesystem::path& path, std::ostream& out) {
     const Mesh mesh = read(path);
-    const Eigen::AlignedBox3d box = bounds(mesh);
-    const int digits = mesh.origin.isZero(0) ? 7 : 12;  // As many as are known.
     out << "triangles: " << mesh.triangles.size() << "\nvertices: " << mesh.file_vertex_count
-        << "\nbounds: " << triple(box.min(), digits) << ".." << triple(box.max(), digits)
+        << "\nbounds: " << bounds_text(mesh)
         << "\narea: " << surface_area(mesh)
         << "\nvertex colours: " << (mesh.colors.empty() ? "no" : "yes")
         << "\ntexture coordinates: " << (mesh.tex_coords.empty() ? "no" : "yes")
