@@ -17,7 +17,8 @@ namespace {
 
 using namespace pipeline;
 
-// The plain loop. The vector kernel is a faster way to leave the same bytes.
+// The plain loop. `samples` is the depth buffer and the colour buffer: one of each for every sample
+// of every pixel. The vector kernel is a faster way to leave the same bytes in them.
 void rasterize_triangle(const Triangle& triangle, Interpolator surface, SampleBuffer& samples) {
     const FrameLayout& layout = samples.layout();
     const Edges edges = triangle.edges();
@@ -51,7 +52,7 @@ void rasterize_triangle(const Triangle& triangle, Interpolator surface, SampleBu
 
 void render(Frame& frame, DrawRange draws, SampleBuffer& samples) {
     samples.prepare();
-    if (frame.uses_tiles()) {
+    if (frame.uses_tiles()) {  // The vector kernel.
         frame.tiles.render(draws, samples);
         return;
     }
@@ -95,9 +96,7 @@ void rasterizer::clear(Buffers buffers) {
     }
     if (depth) {
         frame_->samples.clear_depth();
-        frame_->draws.clear();
-        frame_->finished = 0;
-        frame_->was_read = false;
+        frame_->forget_draws();
     }
 }
 
@@ -136,15 +135,7 @@ void rasterizer::set_pixel(const Eigen::Vector3f& point, const Eigen::Vector3f& 
 // Reading
 
 cv::Mat rasterizer::image() {
-    if (!frame_->uses_tiles()) {
-        return resolve(finish(*frame_));
-    }
-    if (frame_->samples.is_blank() && !std::exchange(frame_->was_read, true)) {
-        if (auto picture = frame_->tiles.render_picture(frame_->waiting(), frame_->samples)) {
-            return *picture;
-        }
-    }
-    return frame_->tiles.resolve(finish(*frame_));
+    return frame_->uses_tiles() ? frame_->tiled_image() : resolve(finish(*frame_));
 }
 
 cv::Mat rasterizer::image_with_alpha() {

@@ -54,8 +54,7 @@ Subject load_model(rasterizer& target, const Options& options) {
 void print_model_info(const std::filesystem::path& path, std::ostream& out) {
     const Mesh mesh = read(path);
     out << "triangles: " << mesh.triangles.size() << "\nvertices: " << mesh.file_vertex_count
-        << "\nbounds: " << bounds_text(mesh)
-        << "\narea: " << surface_area(mesh)
+        << "\nbounds: " << bounds_text(mesh) << "\narea: " << surface_area(mesh)
         << "\nvertex colours: " << (mesh.colors.empty() ? "no" : "yes")
         << "\ntexture coordinates: " << (mesh.tex_coords.empty() ? "no" : "yes")
         << "\nmaterials: " << mesh.materials.size() << "\n";

@@ -4,6 +4,7 @@
 #include <limits>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace rst::pipeline {
 namespace {
@@ -32,6 +33,24 @@ void Frame::add(DrawCall draw) {
     draw.first_id = triangles_in(draws);
     draws.push_back(draw);
     floats_are_current = false;
+}
+
+void Frame::forget_draws() {
+    draws.clear();
+    finished = 0;
+    was_read = false;
+}
+
+cv::Mat Frame::tiled_image() {
+    if (samples.is_blank() && !std::exchange(was_read, true)) {
+        if (std::optional<cv::Mat> picture = tiles.render_picture(waiting(), samples)) {
+            return *picture;
+        }
+    }
+    samples.prepare();
+    tiles.render(waiting(), samples);
+    finished = draws.size();
+    return tiles.resolve(samples);
 }
 
 std::vector<DrawCall> Frame::id_draws() const {

@@ -25,6 +25,9 @@ struct Frame {
     DrawCall capture(pos_buf_id positions, ind_buf_id indices, const Surface& surface) const;
     // Gives the draw its ids and appends it. Throws if its kind of depth is not the frame's.
     void add(DrawCall draw);
+    void forget_draws();
+    // image(), by the vector kernel.
+    cv::Mat tiled_image();
     // Copies of the draws that paint triangle ids in place of colours.
     std::vector<DrawCall> id_draws() const;
     // Throws unless the frame has such a sample.

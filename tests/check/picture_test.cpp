@@ -1,14 +1,13 @@
 // Checks the reading of students' files, and the report's picture.
 #include <gtest/gtest.h>
 
-#include <fstream>
 #include <opencv2/core.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
-#include <random>
 #include <string>
 
 #include "learn/check/check.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace {
 
@@ -49,21 +48,16 @@ testing::AssertionResult refused(const fs::path& path, const std::string& phrase
 
 class StudentFile : public testing::Test {
 protected:
-    void SetUp() override { fs::create_directory(folder); }
-    void TearDown() override { fs::remove_all(folder); }
-
     fs::path saved(const std::string& bytes) const {
-        fs::path path = folder / "my 100%s picture.png";
-        std::ofstream(path, std::ios::binary) << bytes;
-        return path;
+        return scratch.write("my 100%s picture.png", bytes);
     }
 
     double error_in_reading(const std::string& bytes, const cv::Mat& expected) const {
         return cv::norm(read_student_picture(saved(bytes)), expected, cv::NORM_INF);
     }
 
-    const fs::path folder =
-        fs::temp_directory_path() / ("check-" + std::to_string(std::random_device()()));
+    rst::test::ScratchFolder scratch;
+    const fs::path folder = scratch.path();
 };
 
 TEST_F(StudentFile, LosslessFormsGiveTheSameFrame) {

@@ -136,7 +136,8 @@ TEST_F(Program, CamerasAreInTheFilesCoordinatesEvenFarFromTheOrigin) {
                    "500002,4000002,0", "--depth", "a.tiff"})
                   .status,
               0);
-    EXPECT_TRUE(contains(run({"--info", "site.obj"}).out, "500000,4000000,10..500009,4000009,10\n"));
+    EXPECT_TRUE(
+        contains(run({"--info", "site.obj"}).out, "500000,4000000,10..500009,4000009,10\n"));
     EXPECT_NEAR(read("a.tiff").at<float>(350, 350), 25.125, 1e-4);
     ASSERT_EQ(run({"site.obj", "--intrinsics", "100,100,10,20", "--pose",
                    "0,0,0,-500000.005,-4000000.005,0", "--mask", "b.png"})
