@@ -29,19 +29,12 @@ bool has_more(std::string_view& text) {
     return !text.empty() && text.front() != '#';
 }
 
-bool take_char(std::string_view& text, char wanted) {
-    const bool is_there = !text.empty() && text.front() == wanted;
-    text.remove_prefix(is_there ? 1 : 0);
-    return is_there;
-}
-
 /// Takes a signed integer, or gives 0 if there is none. Digits past any valid index are left, so
 /// it cannot overflow.
 std::int64_t take_index(std::string_view& text) {
-    const bool is_negative = !take_char(text, '+') && take_char(text, '-');
+    const bool is_negative = take_minus(text);
     std::int64_t value = 0;
-    while (!text.empty() && text.front() >= '0' && text.front() <= '9' &&
-           value <= static_cast<std::int64_t>(max_points)) {
+    while (starts_with_digit(text) && value <= static_cast<std::int64_t>(max_points)) {
         value = 10 * value + (text.front() - '0');
         text.remove_prefix(1);
     }
@@ -144,10 +137,9 @@ private:
 
     double take_number(std::string_view& text) const {
         double value = 0;
-        const char* end = text.data() + text.size();
-        const std::from_chars_result plain = std::from_chars(text.data(), end, value);
-        if (plain.ec == std::errc() && (plain.ptr == end || is_space(*plain.ptr))) {
-            text.remove_prefix(plain.ptr - text.data());
+        if (std::string_view rest = text;
+            take_decimal(rest, value) && (rest.empty() || is_space(rest.front()))) {
+            text = rest;
             return value;
         }
         // A '#' begins a comment, except in Microsoft's spellings of NaN, such as -1.#IND.

@@ -5,9 +5,12 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "scene/readers/decimal.hpp"
 
 namespace rst::readers {
 
@@ -80,6 +83,23 @@ std::optional<Number> parse(std::string_view word) {
         return std::nullopt;
     }
     return value;
+}
+
+/// Also what printf writes for values that are not finite, such as "inf" and "-nan(ind)".
+template <>
+inline std::optional<double> parse<double>(std::string_view word) {
+    std::string_view rest = word;
+    if (double value = 0; take_decimal(rest, value)) {
+        return rest.empty() ? std::optional(value) : std::nullopt;
+    }
+    const double sign = take_minus(word) ? -1 : 1;
+    if (is_keyword(word, "inf") || is_keyword(word, "infinity")) {
+        return sign * std::numeric_limits<double>::infinity();
+    }
+    if (is_keyword(word.substr(0, word.find('(')), "nan")) {
+        return std::numeric_limits<double>::quiet_NaN();
+    }
+    return std::nullopt;
 }
 
 /// Text from a file as a message shows it: in quotes, and cut short if it is long.
