@@ -31,7 +31,7 @@ struct Piece {
 };
 
 // The most that one round's bins hold. It keeps a tile's entries below 2^24.
-constexpr std::int64_t max_bin_bytes = 15 * (1 << 20) * std::int64_t{sizeof(BinEntry)};
+constexpr std::int64_t max_bin_bytes = (std::int64_t{15} << 20) * std::int64_t{sizeof(BinEntry)};
 
 // One thread bins a run of consecutive triangles into a slice. A tile reads the slices in turn,
 // and so meets its triangles in the order in which they were drawn.
