@@ -13,7 +13,7 @@ function(rst_add_benchmark name)
     add_dependencies(benchmarks ${name})
 endfunction()
 
-if(OpenGL_EGL_FOUND AND OpenGL_OpenGL_FOUND AND RST_BUNNY)
+if(TARGET OpenGL::EGL AND TARGET OpenGL::OpenGL AND RST_BUNNY)
     add_library(rst_mesa STATIC mesa.cpp)
     rst_configure_target(rst_mesa)
     target_link_libraries(rst_mesa PUBLIC rst_scenes PRIVATE OpenGL::EGL OpenGL::OpenGL)

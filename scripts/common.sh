@@ -54,6 +54,6 @@ need() {
 # Builds these targets in build/. Standard output is left to the program.
 build() {
     [ -f "$root/build/CMakeFiles/cmake.check_cache" ] && [ -f "$root/build/cmake_install.cmake" ] ||
-        cmake -S "$root" -B "$root/build" >&2 || exit 2
+        cmake -S "$root" -B "$root/build" -DCMAKE_TARGET_MESSAGES=OFF >&2 || exit 2
     cmake --build "$root/build" --parallel "$cores" --target "$@" >&2 || exit 2
 }
