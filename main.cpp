@@ -94,6 +94,7 @@ int run(const app::Options& options) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    app::silence_opencv();
     try {
         return run(app::parse_options(argc, argv));
     } catch (const std::exception& error) {

@@ -32,7 +32,7 @@ cv::Mat to_16_bits(const cv::Mat& depth, double scale) {
     cv::Mat1w result(depth.size());
     std::transform(depth.begin<float>(), depth.end<float>(), result.begin(),
                    [&](float value) { return cv::saturate_cast<ushort>(value * scale); });
-    return std::move(result);
+    return result;
 }
 
 std::vector<PictureFile> maps_of(rasterizer& source, const Options& options) {

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <new>
 #include <opencv2/core.hpp>
+#include <opencv2/core/utils/logger.hpp>
 #include <stdexcept>
 #include <utility>
 
@@ -20,6 +21,10 @@ void print_line(std::string message) {
 }
 
 }  // namespace
+
+void silence_opencv() {
+    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+}
 
 void print_error(const std::exception& error) {
     const auto* from_opencv = dynamic_cast<const cv::Exception*>(&error);

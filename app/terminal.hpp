@@ -9,6 +9,9 @@ namespace rst::app {
 
 constexpr int error_status = 2;
 
+// OpenCV would otherwise log its own lines beside ours.
+void silence_opencv();
+
 // Each is one line, whatever the message holds.
 void print_error(const std::exception& error);
 void print_warning(const std::string& message);

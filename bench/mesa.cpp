@@ -260,7 +260,7 @@ cv::Mat MesaScene::sample_depths(int sample) const {
         depth = depth == 1 ? std::numeric_limits<float>::infinity()
                            : static_cast<float>((m(1, 1) * z - m(0, 1)) / (m(1, 0) * z - m(0, 0)));
     }
-    return std::move(result);
+    return result;
 }
 
 }  // namespace rst::bench

@@ -138,7 +138,7 @@ cv::Mat wavy_texture(cv::Size size) {
         texel = {byte(std::sin(3 * u + v)), byte(std::cos(2 * v - u)),
                  byte(std::sin(5 * v) * std::cos(4 * u)), 255};
     });
-    return std::move(texture);
+    return texture;
 }
 
 Scene course_triangles() {

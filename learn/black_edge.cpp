@@ -43,7 +43,7 @@ cv::Mat black_edge_picture(const rasterizer& source) {
     for_each_piece(frame, [&](const Triangle& triangle, const DrawCall& draw, int index) {
         rasterize(triangle, Interpolator(triangle, draw, index), colors, depths);
     });
-    return std::move(colors);
+    return colors;
 }
 
 }  // namespace rst::learn

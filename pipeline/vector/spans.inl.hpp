@@ -86,9 +86,9 @@ private:
     // Writes a whole strip's worth, of which the next run overwrites what is not wanted.
     static HWY_INLINE void write_run(std::int32_t start, std::uint16_t* out) {
         constexpr hn::CappedTag<std::uint16_t, strip_patches> tag;
-        for (std::uint16_t i = 0; i < strip_patches; i += hn::MaxLanes(tag)) {
-            hn::StoreU(hn::Iota(tag, i) + hn::Set(tag, static_cast<std::uint16_t>(start)), tag,
-                       out + i);
+        for (std::size_t i = 0; i < strip_patches; i += hn::MaxLanes(tag)) {
+            const auto steps = hn::Iota(tag, static_cast<std::uint16_t>(i));
+            hn::StoreU(steps + hn::Set(tag, static_cast<std::uint16_t>(start)), tag, out + i);
         }
     }
 

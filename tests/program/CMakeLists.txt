@@ -3,7 +3,7 @@ set(house ${PROJECT_SOURCE_DIR}/examples/house.obj)
 
 rst_add_test(program_tests
     SOURCES errors_test.cpp learning_test.cpp pictures_test.cpp
-    LIBRARIES rst_scenes opencv_imgcodecs opencv_imgproc)
+    LIBRARIES rst_scenes opencv_imgcodecs)
 add_dependencies(program_tests Rasterizer)
 target_compile_definitions(program_tests PRIVATE
     RST_PROGRAM="$<TARGET_FILE:Rasterizer>" RST_HOUSE="${house}"

@@ -1,6 +1,5 @@
 // The pictures and maps that the program saves.
 #include <cmath>
-#include <opencv2/imgproc.hpp>
 
 #include "tests/program/program.hpp"
 #include "tests/support/drawing.hpp"
@@ -10,6 +9,16 @@ namespace rst::test {
 namespace {
 
 const std::string house = RST_HOUSE;  // Its front is the plane z = 1, from x = -1 to 1.
+
+cv::Rect box_round(const cv::Mat& mask) {
+    std::vector<cv::Point> pixels;
+    cv::findNonZero(mask, pixels);
+    cv::Rect box;
+    for (const cv::Point& pixel : pixels) {
+        box |= cv::Rect(pixel, cv::Size(1, 1));
+    }
+    return box;
+}
 
 // The pixels that differ from the mean of the oracle's samples, leaving out borderline ones.
 int misfits(const cv::Mat3b& picture, const Scene& scene, SamplePattern pattern) {
@@ -64,7 +73,7 @@ TEST_F(Program, TurnsAboutAnyAxisAtAnySizeWithEachPattern) {
 TEST_F(Program, AssignmentOnesWireframeIsWhiteAndSpansItsThreeCorners) {
     const cv::Mat saved = picture({"--scene", "triangle", "--wireframe"});
     // 350 +- 350 x 2.41421 x 2 / 7 is 108.6 and 591.4. The base lies between rows 349 and 350.
-    EXPECT_EQ(cv::boundingRect(lit_pixels(saved)), cv::Rect(108, 108, 484, 242));
+    EXPECT_EQ(box_round(lit_pixels(saved)), cv::Rect(108, 108, 484, 242));
     EXPECT_EQ(count_color(saved, {255, 255, 255}), cv::countNonZero(lit_pixels(saved)));
     EXPECT_NEAR(cv::countNonZero(lit_pixels(saved)), 484 + 2 * 241, 4);
 }
@@ -77,7 +86,7 @@ TEST_F(Program, AModelIsFramedWholeAndLit) {
         Arguments arguments{house};
         arguments.insert(arguments.end(), extra.begin(), extra.end());
         const cv::Mat saved = picture(arguments);
-        const cv::Rect box = cv::boundingRect(lit_pixels(saved));
+        const cv::Rect box = box_round(lit_pixels(saved));
         EXPECT_EQ(box & cv::Rect(1, 1, saved.cols - 2, saved.rows - 2), box);
         EXPECT_GT(std::max(box.width, box.height), std::min(saved.cols, saved.rows) / 2);
     }
@@ -121,7 +130,7 @@ TEST_F(Program, DepthIdsAndMaskOfACalibratedCameraAreThoseOfTheGeometry) {
         ASSERT_EQ(depth.type(), is_png ? CV_16UC1 : CV_32FC1);
         ASSERT_EQ(ids.type(), CV_32SC1);
         const cv::Mat mask = read("m.png");
-        EXPECT_EQ(cv::boundingRect(mask.row(40)), cv::Rect(15, 0, 50, 1));
+        EXPECT_EQ(box_round(mask.row(40)), cv::Rect(15, 0, 50, 1));
         EXPECT_TRUE(same_bytes(mask, depth != 0));
         EXPECT_TRUE(same_bytes(mask, (ids >= 0) & (ids <= 2)));
         EXPECT_TRUE(same_bytes(~mask, ids == -1));
@@ -144,7 +153,7 @@ TEST_F(Program, CamerasAreInTheFilesCoordinatesEvenFarFromTheOrigin) {
                   .status,
               0);
     // The corner lands at (9.95, 19.95), and the sides are 90 pixels long.
-    EXPECT_EQ(cv::boundingRect(read("b.png")), cv::Rect(10, 20, 90, 90));
+    EXPECT_EQ(box_round(read("b.png")), cv::Rect(10, 20, 90, 90));
 }
 
 TEST_F(Program, InfoHelpAndVersionAnswerAndDrawNothing) {

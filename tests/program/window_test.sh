@@ -36,7 +36,7 @@ open() {
     xdotool windowactivate --sync "$window"
 }
 
-# OpenCV drops keys that come in a burst.
+# OpenCV drops keys that come in a burst, so wait for the effect of each.
 press() {
     xdotool key "$1"
     sleep 0.15
@@ -62,7 +62,9 @@ expect_picture
 press a && expect_picture -r 10
 press A && expect_picture -r 20
 eventually has_title "angle 20 | aa 2x2 |"
-press d && press D && press d && expect_picture -r -10
+press d && expect_picture -r 10
+press D && expect_picture
+press d && expect_picture -r -10
 
 echo "An idle window draws nothing, so its frame time stands; nor does an arrow key draw"
 title=$(xdotool getwindowname "$window")

@@ -187,7 +187,7 @@ TEST(Lines, AWireframeIsWhiteOnePixelWideAndClippedAtTheFrame) {
 TEST(Lines, ALineThatRunsBehindTheEyeEndsAtTheFramesEdge) {
     Scene scene = empty_scene({21, 21});
     scene.positions = {{0, -1, -1000}, {0, -1, 1000}};
-    scene.triangles = {{0, 1, 1}};
+    scene.triangles.emplace_back(0, 1, 1);
     LoadedScene loaded(scene, SamplePattern::Center);
     loaded.target.set_depth_clip(false);
     loaded.target.draw(loaded.positions, loaded.indices, Primitive::Line);

@@ -27,7 +27,7 @@ TEST(Texture, AtOneTexelAPixelThePictureIsTheTexture) {
 }
 
 TEST(Texture, RepeatsOrKeepsItsBorderTexel) {
-    const cv::Mat1b texture = (cv::Mat1b(2, 2) << 10, 200, 10, 200);
+    const cv::Mat texture(cv::Matx<uchar, 2, 2>(10, 200, 10, 200));
     Scene scene = poster({4, 4}, texture, 2);
     EXPECT_EQ(picture_of(scene).at<cv::Vec3b>(0, 2), cv::Vec3b::all(10));
     scene.texture_options.wrap_u = Wrap::Clamp;

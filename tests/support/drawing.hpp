@@ -133,7 +133,7 @@ inline cv::Mat all_samples(rasterizer& source) {
                              source.sample_depth(i / count, y, i % count)};
         }
     }
-    return std::move(samples);
+    return samples;
 }
 
 }  // namespace rst::test
