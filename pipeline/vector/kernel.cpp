@@ -14,9 +14,15 @@
 #include "pipeline/varyings.hpp"
 #include "pipeline/vector_kernel.hpp"
 
+#ifdef __aarch64__
+// Every such processor has NEON. Choosing it at run time would have GCC refuse structs of vectors.
+#define HWY_COMPILE_ONLY_STATIC
+#define HWY_DISABLE_ATTR
+#define TOOLCHAIN_MISS_SYS_AUXV_H  // How Highway 1.0 is told the same.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#elif defined(__x86_64__) && !defined(__AVX512F__)
 // Later kinds of AVX-512 add nothing that the kernel uses, and each would add to the build's time.
-#ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (HWY_ARCH_X86 && !HWY_BASELINE_AVX3 ? HWY_AVX3 - 1 : 0)
+#define HWY_DISABLED_TARGETS (HWY_AVX3 - 1)
 #endif
 
 #undef HWY_TARGET_INCLUDE
@@ -28,8 +34,7 @@ HWY_BEFORE_NAMESPACE();
 namespace rst::pipeline::HWY_NAMESPACE {
 
 // Emulated vectors gain nothing, and vectors of unknown size cannot be members of a struct.
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 || HWY_HAVE_SCALABLE || \
-    HWY_TARGET == HWY_SVE_256 || HWY_TARGET == HWY_SVE2_128 || !HWY_HAVE_FLOAT64
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 || HWY_HAVE_SCALABLE || !HWY_HAVE_FLOAT64
 
 const VectorKernel* kernel_for_target() {
     return nullptr;

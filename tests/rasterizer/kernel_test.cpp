@@ -42,7 +42,7 @@ Scene random_scene(int seed) {
     add_attributes(scene, random);
     scene.shading = static_cast<Shading>(seed % 3);
     if (seed % 7 >= 4) {
-        scene.texture.create(random.uniform(1, 70), random.uniform(1, 70), CV_8UC4);
+        scene.texture.create(cv::Size{random.uniform(1, 70), random.uniform(1, 70)}, CV_8UC4);
         random.fill(scene.texture, cv::RNG::UNIFORM, 0, 256);
         scene.texture_options = {seed % 2 == 0 ? Wrap::Repeat : Wrap::Clamp, Wrap::Repeat,
                                  seed % 7 == 4 ? 0.0F : 0.45F};
