@@ -49,13 +49,19 @@ struct alignas(64) Corners {
     void set(const Tile& tile, const BinEntry* entries, int count) {
         const int origin_x = tile.rect.x * subpixels;
         const int origin_y = tile.rect.y * subpixels;
+        // Finding all the vertices before reading any lets their cache misses overlap.
+        PerTriangle<std::array<const ScreenVertex*, 3>> vertices;
         for (int slot = 0; slot < count; ++slot) {
-            const std::array<const ScreenVertex*, 3> vertices =
-                vertices_of(tile.batch, entries[slot]);
+            vertices[slot] = vertices_of(tile.batch, entries[slot]);
+            hwy::Prefetch(vertices[slot].front());
+            hwy::Prefetch(vertices[slot].back());
+        }
+        for (int slot = 0; slot < count; ++slot) {
             for (int i = 0; i < 3; ++i) {
-                x[i][slot] = vertices[i]->x - origin_x;
-                y[i][slot] = vertices[i]->y - origin_y;
-                nearness[i][slot] = vertices[i]->nearness;
+                const ScreenVertex& vertex = *vertices[slot][i];
+                x[i][slot] = vertex.x - origin_x;
+                y[i][slot] = vertex.y - origin_y;
+                nearness[i][slot] = vertex.nearness;
             }
         }
         for (int first = 0; first < count; first += lanes) {

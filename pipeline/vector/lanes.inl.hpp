@@ -77,11 +77,13 @@ HWY_INLINE IntMask for_ints(FloatMask mask) {
     return hn::RebindMask(int_tag, mask);
 }
 
-// Lane i is bit i.
+// Lane i is bit i, on the little-endian processors that the kernel runs on.
 HWY_INLINE std::uint32_t mask_to_bits(FloatMask mask) {
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(float_tag, mask, bytes.data());
-    return lanes > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
+    std::conditional_t<(lanes > 8), std::uint16_t, std::uint8_t> bits = 0;
+    std::memcpy(&bits, bytes.data(), sizeof bits);
+    return bits;
 }
 
 // By shuffles, one for each vector's worth of the table.

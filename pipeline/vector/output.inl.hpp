@@ -20,6 +20,17 @@ HWY_INLINE void write_whole_row(const Color* pixels, int y, std::uint8_t* to) {
     }
 }
 
+// A tile's rows lie too far apart for the processor to foresee. Asked for before the tile is
+// rendered, they arrive in time for write_tile. Unless this is inlined, GCC drops the call.
+HWY_INLINE void prefetch_tile(cv::Rect rect, const cv::Mat& picture) {
+    const std::size_t row_bytes = rect.width * pixel_bytes;
+    for (int y = 0; y < rect.height; ++y) {
+        const std::uint8_t* row = picture.ptr(rect.y + y, rect.x);
+        hwy::Prefetch(row + row_bytes / 3);  // The row's start came with the tile on the left.
+        hwy::Prefetch(row + row_bytes - 1);
+    }
+}
+
 void write_tile(const Color* pixels, cv::Rect rect, cv::Mat& picture) {
     std::uint8_t* row = picture.ptr(rect.y, rect.x);
     const std::size_t step = picture.step;

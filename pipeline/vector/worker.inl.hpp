@@ -18,6 +18,7 @@ public:
             fill_tile(blank.background(), tile.rect, picture);
             return;
         }
+        prefetch_tile(tile.rect, picture);
         tile.is_reversed = put_nearer_end_first(batch);
         if (visibility_.run(tile, nullptr, fragments_) == Shown::OneTriangleAllOver) {
             paint_.run(tile, fragments_, PixelCanvas<Samples>{pixels_.data()});
