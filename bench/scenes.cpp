@@ -185,7 +185,6 @@ Scene large_triangles() {
         const auto corner = [&] { return random_pixel(random, scene.size); };
         add_triangle(scene, random, {corner(), corner(), corner()}, 2, 60);
     }
-    scene.is_nearly_all_edges = true;
     return scene;
 }
 

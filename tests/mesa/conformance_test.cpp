@@ -45,9 +45,9 @@ Difference compare(const Scene& ours, const Scene& theirs, SamplePattern pattern
 void expect_like_mesa(const Scene& scene) {
     for (const SamplePattern pattern : mesa_patterns) {
         const Difference difference = compare(scene, scene, pattern);
-        std::cout << cv::format("%-16s pattern %d: %.4f%% of pixels, %.4f%% of depths\n",
-                                scene.name.c_str(), static_cast<int>(pattern),
-                                100 * difference.color, 100 * difference.depth);
+        std::cout << cv::format("pattern %d: %.4f%% of pixels, %.4f%% of depths  %s\n",
+                                static_cast<int>(pattern), 100 * difference.color,
+                                100 * difference.depth, scene.name.c_str());
         EXPECT_LE(difference.color, allowed_difference(scene.is_nearly_all_edges));
         EXPECT_LE(difference.depth, allowed_difference(scene.is_nearly_all_edges));
     }
