@@ -18,7 +18,8 @@ namespace {
 using namespace pipeline;
 
 // The plain loop. `samples` is the depth buffer and the colour buffer: one of each for every sample
-// of every pixel. The vector kernel is a faster way to leave the same bytes in them.
+// of every pixel. The vector kernel is a faster way to leave the same bytes in them, and is the
+// default: run with `--kernel scalar` to step through this loop or to see your changes to it.
 void rasterize_triangle(const Triangle& triangle, Interpolator surface, SampleBuffer& samples) {
     const FrameLayout& layout = samples.layout();
     const Edges edges = triangle.edges();
@@ -209,7 +210,7 @@ nor_buf_id rasterizer::load_normals(std::vector<Eigen::Vector3f> normals) {
 uv_buf_id rasterizer::load_tex_coords(std::vector<Eigen::Vector2f> tex_coords) {
     return frame_->buffers.add_tex_coords(std::move(tex_coords));
 }
-texture_id rasterizer::load_texture(const cv::Mat& picture, const TextureOptions& options) {
+tex_buf_id rasterizer::load_texture(const cv::Mat& picture, const TextureOptions& options) {
     return frame_->buffers.add_texture(picture, options);
 }
 

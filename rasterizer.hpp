@@ -25,7 +25,8 @@ constexpr Buffers operator&(Buffers a, Buffers b) {
 
 enum class Primitive { Line, Triangle };
 
-/// The instruction set that Kernel::Vector runs on here, such as "AVX2"; "none" without Highway.
+/// The instruction set that Kernel::Vector runs on here, by Highway's name, such as "AVX2" or
+/// "AVX3" (which is AVX-512); "none" without Highway.
 std::string vector_target();
 
 namespace pipeline {
@@ -59,7 +60,7 @@ public:
     /// (0, 0) is the texture's bottom left corner, and (1, 1) its top right.
     uv_buf_id load_tex_coords(std::vector<Eigen::Vector2f> tex_coords);
     /// 8-bit grey, BGR or BGRA, top row first, as cv::imread gives it. Makes the mipmaps.
-    texture_id load_texture(const cv::Mat& picture, const TextureOptions& options = {});
+    tex_buf_id load_texture(const cv::Mat& picture, const TextureOptions& options = {});
 
     // Settings. Each holds for the draws that follow. The matrices start as the identity.
 

@@ -134,7 +134,8 @@ Eigen::Vector3f FlagValue::color() const {
 }
 
 std::filesystem::path FlagValue::file() const {
-    if (text.empty()) {
+    // getopt_long takes the next flag for a value that was left out.
+    if (text.empty() || text.rfind("--", 0) == 0) {
         reject("a file name");
     }
     return text;

@@ -3,6 +3,8 @@
 
 #include <getopt.h>
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <set>
 #include <stdexcept>
@@ -10,6 +12,7 @@
 
 #include "app/flag_value.hpp"
 #include "app/picture_file.hpp"
+#include "app/terminal.hpp"
 #include "scene/load_mesh.hpp"
 
 namespace rst::app {
@@ -18,6 +21,7 @@ namespace {
 using Given = std::set<std::string>;
 using Value = const FlagValue&;
 
+constexpr int first_code = 256;  // What getopt_long returns for the first flag: above the letters.
 constexpr int max_frames = 10000;
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 
@@ -93,9 +97,21 @@ void require(bool condition, const std::string& message) {
     }
 }
 
+// Names the slip behind a flag that getopt_long has just refused.
+[[noreturn]] void refuse_flag(const std::string& typed) {
+    const std::string name = typed.substr(0, typed.find('='));
+    require(optopt < first_code, name + " takes no value: put a space before a file's name");
+    std::string remedy = "--help lists the options";
+    if (name == "-o" || name == "--out" || name == "--output") {
+        remedy = "give the picture's name by itself, as in 'Rasterizer out.png'";
+    } else if (optopt != 0) {
+        remedy = "all but -r and -h start with two dashes, and " + remedy;
+    }
+    throw std::invalid_argument("unknown option '" + typed + "': " + remedy);
+}
+
 // Applies the flags, and leaves `optind` at the file names.
 Given read_flags(int argc, char** argv, Options& options) {
-    constexpr int first_code = 256;  // Above the letters.
     std::vector<option> table;
     table.reserve(flags.size() + 1);
     for (const Flag& flag : flags) {
@@ -110,7 +126,9 @@ Given read_flags(int argc, char** argv, Options& options) {
         const bool is_letter = code == '?' && optopt > 0 && optopt < first_code;
         const std::string typed =
             is_letter ? std::string{'-', static_cast<char>(optopt)} : argv[optind - 1];
-        require(code != '?', "unknown option '" + typed + "': --help lists the options");
+        if (code == '?') {
+            refuse_flag(typed);
+        }
         require(code != ':', typed + " needs a value: --help shows which");
 
         const Flag& flag = flags[code >= first_code ? code - first_code : code == 'r' ? 0 : 1];
@@ -202,6 +220,24 @@ void validate_drawing(const Options& options, const Given& given) {
     }
 }
 
+// These are valid cameras, but more often slips.
+void warn_of_odd_calibration(const Options& options, const Given& given) {
+    if (!options.intrinsics) {
+        return;
+    }
+    const double off_centre =
+        std::max(std::abs((*options.intrinsics)(0, 2) / options.size.width - 0.5),
+                 std::abs((*options.intrinsics)(1, 2) / options.size.height - 0.5));
+    if (given.count("--size") == 0 && off_centre > 0.05) {
+        print_warning(
+            "CX,CY is far from the middle of the default frame: give the --size that the camera "
+            "was calibrated at");
+    }
+    if (cv::norm(options.rvec) > 2 * CV_PI) {
+        print_warning("--pose turns more than a full circle: RX,RY,RZ are radians, not degrees");
+    }
+}
+
 // Returns whether there are any.
 bool validate_outputs(const Options& options) {
     std::vector<std::filesystem::path> earlier;
@@ -245,6 +281,7 @@ Options parse_options(int argc, char** argv) {
     } else {
         validate_drawing(options, given);
         options.task = validate_outputs(options) || options.explain ? Task::Save : Task::Window;
+        warn_of_odd_calibration(options, given);
     }
     return options;
 }

@@ -54,11 +54,15 @@ std::vector<PictureFile> maps_of(rasterizer& source, const Options& options) {
     return files;
 }
 
+// Lines have no depth, so a wireframe's maps are those of its faces.
+View filled(View view) {
+    view.wireframe = false;
+    return view;
+}
+
 std::vector<PictureFile> render_files(const Options& options, rasterizer& target, const View& view,
                                       const DrawFrame& draw) {
-    View filled = view;  // Lines have no depth, so a wireframe's maps are those of its faces.
-    filled.wireframe = false;
-    draw(filled);
+    draw(filled(view));
     std::vector<PictureFile> files = maps_of(target, options);
     if (!options.picture.empty()) {
         if (view.wireframe) {
@@ -67,6 +71,25 @@ std::vector<PictureFile> render_files(const Options& options, rasterizer& target
         files.push_back({options.picture, picture_of(target, view, options.transparent)});
     }
     return files;
+}
+
+// A camera that is placed by hand can miss, and an empty file does not say why.
+void warn_if_unseen(const Options& options, rasterizer& source, const View& view,
+                    const DrawFrame& draw) {
+    if (!options.intrinsics && !options.eye) {
+        return;
+    }
+    draw(filled(view));
+    double highest_id = 0;
+    cv::minMaxLoc(source.triangle_ids(), nullptr, &highest_id);
+    if (highest_id < 0) {
+        print_warning(
+            std::string("no triangle is in view: all are behind the camera, outside the frame or "
+                        "smaller than a pixel. ") +
+            (options.intrinsics ? "Check --size and --pose, which takes the model into the "
+                                  "camera's frame, in radians and the model's units"
+                                : "Check --eye and --target against the bounds from --info"));
+    }
 }
 
 fs::path numbered(fs::path path, int frame) {
@@ -139,6 +162,7 @@ int run_without_window(const Options& options, rasterizer& target, const View& v
         if (options.explain) {
             std::cout << learn::explain_pixel(target, options.explain->x, options.explain->y);
         }
+        warn_if_unseen(options, target, view, draw);
     }
     flush_output();
     return status;

@@ -19,7 +19,7 @@ int main(int argc, char** argv) try {
     const cv::Matx33d camera_matrix(600, 0, 319.5, 0, 600, 239.5, 0, 0, 1);
     const cv::Vec3d rvec(CV_PI, 0, 0);
     const cv::Vec3d tvec(0, 0, 5);
-    const rst::Camera camera = rst::calibrated_camera(camera_matrix, rvec, tvec, size, mesh.origin);
+    const rst::Camera camera = rst::calibrated_camera(mesh, size, camera_matrix, rvec, tvec);
 
     rst::rasterizer r(size.width, size.height);
     r.set_view(camera.view);

@@ -2,6 +2,7 @@
 #include "pipeline/buffer_store.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
@@ -44,13 +45,24 @@ void check_count(std::size_t count) {
     }
 }
 
-}  // namespace
+// One count serves all rasterizers, so that a handle given to the wrong one is found out. It starts
+// again after 2^31 loads.
+int next_id() {
+    static std::atomic<unsigned> count{0};
+    return static_cast<int>(count++ % std::numeric_limits<int>::max()) + 1;
+}
 
 template <class Buffer>
-int BufferStore::add(std::map<int, Buffer>& buffers, Buffer buffer) {
-    buffers.emplace(last_id_ + 1, std::move(buffer));
-    return ++last_id_;
+int add(std::map<int, Buffer>& buffers, Buffer buffer) {
+    int id = next_id();
+    while (buffers.count(id) != 0) {
+        id = next_id();
+    }
+    buffers.emplace(id, std::move(buffer));
+    return id;
 }
+
+}  // namespace
 
 pos_buf_id BufferStore::add_positions(std::vector<Eigen::Vector3f> positions) {
     check_count(positions.size());
@@ -101,7 +113,7 @@ uv_buf_id BufferStore::add_tex_coords(std::vector<Eigen::Vector2f> tex_coords) {
     return {add(tex_coords_, std::move(tex_coords))};
 }
 
-texture_id BufferStore::add_texture(const cv::Mat& picture, const TextureOptions& options) {
+tex_buf_id BufferStore::add_texture(const cv::Mat& picture, const TextureOptions& options) {
     return {add(textures_, make_texture(picture, options))};
 }
 

@@ -19,7 +19,7 @@ public:
     col_buf_id add_colors(std::vector<Eigen::Vector3f> colors);
     nor_buf_id add_normals(std::vector<Eigen::Vector3f> normals);
     uv_buf_id add_tex_coords(std::vector<Eigen::Vector2f> tex_coords);
-    texture_id add_texture(const cv::Mat& picture, const TextureOptions& options);
+    tex_buf_id add_texture(const cv::Mat& picture, const TextureOptions& options);
 
     // A draw with its buffers and surface filled in, if they exist and fit each other.
     DrawCall bind(pos_buf_id positions, ind_buf_id indices, const Surface& surface) const;
@@ -31,10 +31,6 @@ private:
         int highest = -1;
     };
 
-    template <class Buffer>
-    int add(std::map<int, Buffer>& buffers, Buffer buffer);
-
-    int last_id_ = 0;
     std::map<int, std::vector<Eigen::Vector3f>> positions_;
     std::map<int, IndexBuffer> indices_;
     std::map<int, std::vector<Eigen::Vector3f>> colors_;

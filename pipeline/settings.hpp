@@ -6,7 +6,7 @@
 
 namespace rst {
 
-/// Handles to loaded data. One is good for the life of the rasterizer that gave it out.
+/// Handles to loaded data. One is good only with the rasterizer that gave it out, for all its life.
 struct pos_buf_id {
     int pos_id = 0;
 };
@@ -22,7 +22,7 @@ struct nor_buf_id {
 struct uv_buf_id {
     int uv_id = 0;
 };
-struct texture_id {
+struct tex_buf_id {
     int tex_id = 0;
 };
 
@@ -65,7 +65,7 @@ struct Surface {
     std::optional<col_buf_id> colors;
     std::optional<nor_buf_id> normals;  ///< They point out of the anticlockwise side.
     std::optional<uv_buf_id> tex_coords;
-    std::optional<texture_id> texture;  ///< Needs `tex_coords`.
+    std::optional<tex_buf_id> texture;  ///< Needs `tex_coords`.
 };
 
 /// The largest width or height of a frame or a texture, in pixels.

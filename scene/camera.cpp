@@ -14,6 +14,12 @@ namespace {
 
 constexpr double frame_margin = 1.05;
 
+void require(bool condition, const char* message) {
+    if (!condition) {
+        throw std::invalid_argument(message);
+    }
+}
+
 }  // namespace
 
 Sphere bounding_sphere(const std::vector<Eigen::Vector3f>& positions,
@@ -70,9 +76,10 @@ Eigen::Matrix4d pose_view(const cv::Vec3d& rvec, const cv::Vec3d& tvec,
 Eigen::Matrix4f pinhole_projection(const cv::Matx33d& camera_matrix, cv::Size size) {
     const double fx = camera_matrix(0, 0);
     const double fy = camera_matrix(1, 1);
-    if (!(fx > 0 && fy > 0)) {
-        throw std::invalid_argument("a camera's focal lengths must be positive");
-    }
+    require(!size.empty(), "a camera's width and height must be positive");
+    require(fx > 0 && fy > 0, "a camera's focal lengths must be positive");
+    require(camera_matrix.row(2) == cv::Matx13d(0, 0, 1),
+            "a camera matrix's last row must be (0, 0, 1): is it transposed?");
     // OpenCV counts from the first pixel's centre, and the viewport from its corner.
     const double cx = camera_matrix(0, 2) + 0.5;
     const double cy = camera_matrix(1, 2) + 0.5;
@@ -87,17 +94,20 @@ Eigen::Matrix4f pinhole_projection(const cv::Matx33d& camera_matrix, cv::Size si
 Camera framing_camera(const Mesh& mesh, cv::Size size, const Eigen::Vector3d& up) {
     constexpr double fov_degrees = 45;
     const Sphere sphere = bounding_sphere(mesh.positions, mesh.triangles);
-    const Eigen::Vector3d eye = framing_eye(sphere, fov_degrees, size.aspectRatio(), up);
     const double focal = size.height / (2 * std::tan(radians(fov_degrees) / 2));
     const cv::Matx33d lens(focal, 0, (size.width - 1) / 2.0, 0, focal, (size.height - 1) / 2.0, 0,
                            0, 1);
-    return {(look_along(sphere.center - eye, up) * translation(-eye)).cast<float>(),
-            pinhole_projection(lens, size)};
+    const Eigen::Matrix4f projection = pinhole_projection(lens, size);
+    const Eigen::Vector3d eye = framing_eye(sphere, fov_degrees, size.aspectRatio(), up);
+    return {(look_along(sphere.center - eye, up) * translation(-eye)).cast<float>(), projection};
 }
 
-Camera calibrated_camera(const cv::Matx33d& camera_matrix, const cv::Vec3d& rvec,
-                         const cv::Vec3d& tvec, cv::Size size, const Eigen::Vector3d& origin) {
-    return {pose_view(rvec, tvec, origin).cast<float>(), pinhole_projection(camera_matrix, size)};
+Camera calibrated_camera(const Mesh& mesh, cv::Size size, const cv::Matx33d& camera_matrix,
+                         const cv::Vec3d& rvec, const cv::Vec3d& tvec) {
+    require(cv::checkRange(camera_matrix) && cv::checkRange(rvec) && cv::checkRange(tvec),
+            "a camera's matrix, rvec and tvec must be finite");
+    return {pose_view(rvec, tvec, mesh.origin).cast<float>(),
+            pinhole_projection(camera_matrix, size)};
 }
 
 }  // namespace rst

@@ -15,15 +15,17 @@ struct Camera {
 };
 
 /// Shows the whole mesh in a frame of this size, however it turns about its centre: from the
-/// front, a little to the right and above. The front is +z, or -y where `up` is z.
+/// front, a little to the right and above. The front is +z, or -y where `up` is z. Throws
+/// std::invalid_argument for an empty size or a zero `up`.
 Camera framing_camera(const Mesh& mesh, cv::Size size,
                       const Eigen::Vector3d& up = Eigen::Vector3d::UnitY());
 
 /// A point of the model file lands where cv::projectPoints puts it, without distortion. As there,
-/// (0, 0) is the centre of the top left pixel. `origin` is the mesh's. Throws
-/// std::invalid_argument unless the focal lengths are positive.
-Camera calibrated_camera(const cv::Matx33d& camera_matrix, const cv::Vec3d& rvec,
-                         const cv::Vec3d& tvec, cv::Size size,
-                         const Eigen::Vector3d& origin = Eigen::Vector3d::Zero());
+/// (0, 0) is the centre of the top left pixel, `rvec` is in radians, and skew is ignored. Of the
+/// mesh, only `origin` is read: pass Mesh() for positions of your own. Throws
+/// std::invalid_argument for an empty size, a number that is not finite, a focal length that is
+/// not positive, or a matrix whose last row is not (0, 0, 1).
+Camera calibrated_camera(const Mesh& mesh, cv::Size size, const cv::Matx33d& camera_matrix,
+                         const cv::Vec3d& rvec, const cv::Vec3d& tvec);
 
 }  // namespace rst

@@ -32,8 +32,9 @@ struct MeshPart {
 
 /// Plain data: any number of threads may read one mesh.
 struct Mesh {
-    /// A point's coordinates in the file are `origin + position`. The origin is zero unless the
-    /// model lies so far out that floats would blur it, as surveyed and scanned sites do.
+    /// A point's coordinates in the file are `origin + position`. The origin is the model's
+    /// centre if that lies more than 16 times its size from (0, 0, 0), where floats would blur it,
+    /// and otherwise zero. The cameras in camera.hpp allow for it; a matrix of your own must too.
     Eigen::Vector3d origin = Eigen::Vector3d::Zero();
 
     std::vector<Eigen::Vector3f> positions;   ///< In the file's units.

@@ -2,6 +2,7 @@
 #include "scene/mesh_buffers.hpp"
 
 #include <map>
+#include <stdexcept>
 #include <tuple>
 #include <utility>
 
@@ -36,7 +37,7 @@ ind_buf_id load_part(rasterizer& target, const Mesh& mesh, const MeshPart& part)
 // Loads a picture once, however many materials use it in the same way.
 class TextureCache {
 public:
-    texture_id load(rasterizer& target, const Material& material) {
+    tex_buf_id load(rasterizer& target, const Material& material) {
         const Key key{material.texture.data, material.wrap_u, material.wrap_v,
                       material.alpha_cutoff};
         const auto [entry, is_new] = loaded_.try_emplace(key);
@@ -49,12 +50,16 @@ public:
 
 private:
     using Key = std::tuple<const void*, Wrap, Wrap, float>;
-    std::map<Key, texture_id> loaded_;
+    std::map<Key, tex_buf_id> loaded_;
 };
 
 }  // namespace
 
 MeshBuffers load_buffers(rasterizer& target, const Mesh& mesh, Shading shading) {
+    if (shading != Shading::Unlit && mesh.normals.empty()) {
+        throw std::invalid_argument(
+            "this shading needs normals: fill Mesh::normals, or pass Shading::Unlit");
+    }
     MeshBuffers buffers{target.load_positions(mesh.positions), {}};
     Surface plain;
     plain.shading = shading;

@@ -21,7 +21,7 @@ struct MeshBuffers {
 
 /// Copies the mesh's vertices, triangles and textures into the rasterizer. A part with neither a
 /// material nor vertex colours is light grey. Throws std::invalid_argument or std::out_of_range
-/// for a mesh whose arrays do not fit each other.
+/// for a mesh whose arrays do not fit each other, or that lacks the normals for its shading.
 MeshBuffers load_buffers(rasterizer& target, const Mesh& mesh, Shading shading = Shading::Lit);
 
 /// Draws the parts in order. If they are the first draws since the depth was cleared,

@@ -1,5 +1,6 @@
 // The lecture's transformations, one step each. They act on column vectors, so the rightmost
-// factor of a product comes first. All are pure functions; angles are in degrees.
+// factor of a product comes first. All are pure functions; angles are in degrees. Multiply in
+// double, then hand the rasterizer `(a * b).cast<float>()`.
 #pragma once
 
 #include <Eigen/Core>

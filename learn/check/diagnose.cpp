@@ -57,7 +57,9 @@ Finding orientation_finding(Orientation orientation, const Assignment& assignmen
 }
 
 Finding fov_finding(const View& view, const Assignment& assignment) {
-    std::string cause = "Check the brackets in top = |near| * tan(fov / 2 * pi / 180).";
+    std::string cause =
+        "No usual slip gives that size, so check the whole projection matrix: top = |near| * "
+        "tan(fov / 2 * pi / 180), and the scale 2 / (top - bottom).";
     if (assignment.scene == course::SceneName::Triangle) {
         cause += " With one triangle, an eye at the wrong distance looks the same.";
     }
@@ -151,10 +153,14 @@ Finding right_finding(const Fit& fit, const Assignment& assignment) {
     return {"right", text("the picture matches the scene, with ", pattern, " anti-aliasing.")};
 }
 
-Finding no_aa_finding() {
-    return {"no-aa",
-            "the edges are jagged, because each pixel has one sample. That is all the assignment "
-            "requires; for the bonus, take 2x2 samples, each with its own depth and colour."};
+Finding no_aa_finding(const Fit& fit, bool otherwise_right) {
+    return {
+        "no-aa",
+        text(otherwise_right ? "the picture is right. Its" : "the",
+             " edges are jagged, because each pixel has one sample. That is all the assignment "
+             "requires; for the bonus, take 2x2 samples, each with its own depth and colour.",
+             fit.shift_pixels > 0 ? " If you already do, int parameters put them all on one point."
+                                  : "")};
 }
 
 std::string extent(const cv::Mat& mask) {
@@ -193,7 +199,8 @@ std::string hint(const cv::Mat& picture, const Assignment& assignment) {
         return " It has no colour: for assignment 1, add --scene triangle --wireframe, and -r "
                "DEGREES if the model is turned.";
     }
-    return " No known mistake fits. Check that -r, --scene and --wireframe say what you drew.";
+    return " No known mistake fits. If -r, --scene and --wireframe say what you drew, the mistake "
+           "is a rarer one: --report FILE shows where the pictures differ.";
 }
 
 Diagnosis unexplained(const cv::Mat& picture, const TurnedScene& scene,
@@ -219,7 +226,7 @@ Diagnosis diagnose(const cv::Mat& picture, const Assignment& assignment) {
         return unexplained(picture, scene, assignment, remarks(*fit));
     }
     if (!assignment.wireframe && fit->grid_side == 1) {
-        diagnosis.findings.push_back(no_aa_finding());
+        diagnosis.findings.push_back(no_aa_finding(*fit, diagnosis.right));
     } else if (diagnosis.right) {
         diagnosis.findings.push_back(right_finding(*fit, assignment));
     }

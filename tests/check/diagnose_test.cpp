@@ -86,7 +86,7 @@ TEST(Diagnose, TheRotatedPatternOnSnappedVerticesIsRightEitherWayUp) {
 }
 
 TEST(Diagnose, OneSampleIsARemarkAndNotAMistake) {
-    EXPECT_TRUE(is(check(with_samples(grid(1))), {"no-aa"}));
+    EXPECT_TRUE(is(check(with_samples(grid(1))), {"no-aa"}, "the picture is right"));
 }
 
 TEST(Diagnose, ARoughPiIsRight) {
@@ -144,7 +144,7 @@ TEST(Diagnose, SamplingAtCornersIsFoundWithAndWithoutAntiAliasing) {
 TEST(Diagnose, AnInsideTestOnIntsIsHalfAPixelOut) {
     Program program;
     program.int_inside_test = true;
-    EXPECT_TRUE(is(check(program), {"half-pixel", "no-aa"}));
+    EXPECT_TRUE(is(check(program), {"half-pixel", "no-aa"}, "If you already do"));
     program.samples = grid(2, 0.5F, -0.5F);
     EXPECT_TRUE(is(check(program), {"half-pixel"}));
 }

@@ -20,6 +20,11 @@ TEST_F(Program, BadArgumentsAreNamedAndNothingIsWritten) {
         {{"nowhere/out.png"}, "'nowhere' does not exist"},
         {{"out.xyz"}, "no known extension"},
         {{"--frobnicate", "out.png"}, "unknown option '--frobnicate'"},
+        {{"-o", "out.png"}, "name by itself"},
+        {{"--output=out.png"}, "name by itself"},
+        {{"-size", "9x9", "out.png"}, "two dashes"},
+        {{"--check=mine.png"}, "--check takes no value"},
+        {{"--depth", "--ids", "i.tiff"}, "a file name"},
         {{"out.png", "-r"}, "-r needs a value"},
         {{"-r", "20deg", "out.png"}, "'20deg'"},
         {{"-r", "nan", "out.png"}, "'nan'"},
@@ -52,6 +57,24 @@ TEST_F(Program, ADamagedModelIsAnErrorWithItsLineAndAMissingTextureIsAWarning) {
     EXPECT_EQ(outcome.status, 0);
     EXPECT_TRUE(contains(outcome.err, "gone.png"));
     EXPECT_GT(cv::sum(read("out.png"))[0], 0);
+}
+
+TEST_F(Program, ACameraThatMissesOrLooksLikeASlipIsAWarning) {
+    const auto said = [&](Arguments arguments) {
+        arguments.insert(arguments.end(), {RST_HOUSE, "out.png"});
+        const Outcome outcome = run(arguments);
+        EXPECT_EQ(outcome.status, 0);
+        return outcome.err;
+    };
+    const std::string lens = "--intrinsics=60,60,31.5,23.5";
+    EXPECT_EQ(said({lens, "--size=64x48", "--pose=0,0,0,0,0,5", "--wireframe"}), "");
+    EXPECT_EQ(said({"--intrinsics=600,600,352,341", "--pose=0,0,0,0,0,5"}), "");
+    EXPECT_TRUE(contains(said({lens, "--pose=0,0,0,0,0,5"}), "--size that the camera"));
+    EXPECT_TRUE(contains(said({lens, "--size=64x48", "--pose=180,0,0,0,0,5"}), "not degrees"));
+    for (const std::string tvec : {"0,0,-5", "0,0,5000", "50,0,5"}) {
+        EXPECT_TRUE(contains(said({lens, "--size=64x48", "--pose=0,0,0," + tvec}), "no triangle"));
+    }
+    EXPECT_TRUE(contains(said({"--eye=0,0,5", "--target=0,0,9"}), "no triangle"));
 }
 
 TEST_F(Program, WhenTheDiskFillsTheOldPictureStays) {

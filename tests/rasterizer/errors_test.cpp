@@ -1,22 +1,12 @@
 // Bad arguments throw, name the cause, and leave the frame as it was.
 #include <cmath>
-#include <functional>
 #include <stdexcept>
 
 #include "tests/support/drawing.hpp"
+#include "tests/support/refuses.hpp"
 
 namespace rst::test {
 namespace {
-
-testing::AssertionResult refuses(const std::function<void()>& call, const std::string& cause) {
-    try {
-        call();
-    } catch (const std::invalid_argument& error) {
-        return testing::AssertionResult(std::string(error.what()).find(cause) != std::string::npos)
-               << "it said: " << error.what();
-    }
-    return testing::AssertionFailure() << "it did not throw";
-}
 
 TEST(Errors, ABadCallNamesItsCauseAndChangesNothing) {
     for (const Kernel kernel : all_kernels) {
@@ -36,8 +26,11 @@ TEST(Errors, ABadCallNamesItsCauseAndChangesNothing) {
         Surface no_coordinates;
         no_coordinates.texture = r.load_texture(bench::wavy_texture({2, 2}));
         const Eigen::Matrix4f not_finite = Eigen::Matrix4f::Constant(NAN);
+        const pos_buf_id foreign =
+            LoadedScene(bench::course_triangles(), SamplePattern::Center, kernel).positions;
 
-        EXPECT_TRUE(refuses([&] { r.draw({99}, scene.indices, Primitive::Line); }, "bad handle"));
+        EXPECT_TRUE(
+            refuses([&] { r.draw(foreign, scene.indices, Primitive::Line); }, "bad handle"));
         EXPECT_TRUE(refuses([&] { r.draw(scene.positions, {}, scene.surface); }, "bad handle"));
         EXPECT_TRUE(refuses([&] { draw({{0, 2, 4}, {0, 1, 6}}); }, "index 6"));
         EXPECT_TRUE(refuses([&] { draw({{0, -1, 2}}); }, "index -1"));

@@ -1,11 +1,13 @@
 // The calibrated camera against cv::projectPoints, and the framing camera against the frame.
 #include "scene/camera.hpp"
 
+#include <cmath>
 #include <opencv2/calib3d.hpp>
 
 #include "scene/mesh_buffers.hpp"
 #include "scene/transforms.hpp"
 #include "tests/support/drawing.hpp"
+#include "tests/support/refuses.hpp"
 
 namespace rst::test {
 namespace {
@@ -35,7 +37,7 @@ TEST(Camera, EdgesLieWithinAHundredthOfAPixelOfWhereProjectPointsPutsThem) {
         cv::projectPoints(points, rvec, tvec, lens, cv::noArray(), corners);
 
         rasterizer r(size.width, size.height);
-        const Camera camera = calibrated_camera(lens, rvec, tvec, size, mesh.origin);
+        const Camera camera = calibrated_camera(mesh, size, lens, rvec, tvec);
         r.set_view(camera.view);
         r.set_projection(camera.projection);
         draw(r, load_buffers(r, mesh, Shading::Unlit));
@@ -62,6 +64,29 @@ TEST(Camera, EdgesLieWithinAHundredthOfAPixelOfWhereProjectPointsPutsThem) {
             }
         }
     }
+}
+
+TEST(Camera, WhatIsNoCameraIsRefused) {
+    const Mesh mesh;
+    const cv::Size size(640, 480);
+    const cv::Matx33d lens(600, 0, 319.5, 0, 600, 239.5, 0, 0, 1);
+    const cv::Matx33d mirrored = cv::Matx33d::diag({-1, 1, 1}) * lens;
+    const cv::Vec3d not_finite(0, NAN, 0);
+    EXPECT_TRUE(refuses([&] { calibrated_camera(mesh, size, lens.t(), {}, {}); }, "transposed"));
+    EXPECT_TRUE(refuses([&] { calibrated_camera(mesh, size, mirrored, {}, {}); }, "focal"));
+    EXPECT_TRUE(refuses([&] { calibrated_camera(mesh, size, lens, not_finite, {}); }, "finite"));
+    EXPECT_TRUE(refuses([&] { calibrated_camera(mesh, size, lens, {}, not_finite); }, "finite"));
+    EXPECT_TRUE(refuses([&] { calibrated_camera(mesh, {0, 0}, lens, {}, {}); }, "width"));
+    EXPECT_TRUE(refuses([&] { framing_camera(mesh, {0, 0}); }, "width"));
+    EXPECT_TRUE(refuses([&] { framing_camera(mesh, size, Vector3d::Zero()); }, "up"));
+}
+
+TEST(MeshBuffers, LightingAMeshWithoutNormalsNamesBothCures) {
+    Mesh mesh;
+    mesh.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    mesh.triangles = {{0, 1, 2}};
+    rasterizer r(8, 8);
+    EXPECT_TRUE(refuses([&] { load_buffers(r, mesh); }, "Mesh::normals, or pass Shading::Unlit"));
 }
 
 TEST(Camera, FramingShowsTheWholeMeshAtAnyAspectScaleAndTurn) {

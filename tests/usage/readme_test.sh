@@ -6,6 +6,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 ln -s "$root"/{build,examples,scripts} .
+build/Rasterizer mine.png # Stands for the student's picture.
 
 # A line with no arguments would open the window.
 recipes=$(sed -e ':join' -e '/\\$/ { N; s/\\\n//; b join }' "$root"/README*.md |
