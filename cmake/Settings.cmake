@@ -28,7 +28,9 @@ endif()
 
 function(rst_configure_target target)
     target_compile_features(${target} PUBLIC cxx_std_17)
-    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+    # Whatever the compiler's default or a parent's choice: C++20 changes path::u8string's type.
+    # The headers suit any later standard.
+    set_target_properties(${target} PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     if(rst_is_top_level AND NOT MSVC)
         target_compile_options(${target} PRIVATE
