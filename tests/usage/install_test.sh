@@ -46,3 +46,5 @@ cmake -S "$root/tests/usage/parent" -B parent -DRST_URL="file://$root" \
 cmake --build parent
 expect_triangle_from parent/triangle
 [ "$(find parent -name '*.a' -printf '%f')" = librst_rasterizer.a ]
+cmake --build parent --target depth_map
+parent/depth_map "$root/examples/house.obj"

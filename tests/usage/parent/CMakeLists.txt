@@ -11,7 +11,7 @@ FetchContent_MakeAvailable(rst)
 find_package(OpenCV REQUIRED COMPONENTS imgcodecs)
 add_executable(triangle ${rst_SOURCE_DIR}/examples/triangle.cpp)
 target_link_libraries(triangle PRIVATE rst::rasterizer opencv_imgcodecs)
-add_executable(depth_map ${rst_SOURCE_DIR}/examples/depth_map.cpp)
+add_executable(depth_map EXCLUDE_FROM_ALL ${rst_SOURCE_DIR}/examples/depth_map.cpp)
 target_link_libraries(depth_map PRIVATE rst::scene opencv_imgcodecs)
 
 get_directory_property(options COMPILE_OPTIONS)
