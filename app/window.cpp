@@ -96,6 +96,8 @@ Window::Window(rasterizer& source, View home, bool transparent)
       transparent_(transparent),
       pointer_(source.width() / 2, source.height() / 2) {
     open_window(window_name);
+    // A window manager may centre it while it is empty, and it would then grow off the screen.
+    cv::moveWindow(window_name, 60, 40);
     cv::setMouseCallback(window_name, on_mouse, this);
     std::cout << keys_text() << std::flush;
 }

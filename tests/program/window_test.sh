@@ -25,7 +25,9 @@ eventually() {
 find_window() { window=$(xdotool search --onlyvisible --name '^Rasterizer \| angle' | tail -1); }
 has_title() { [[ $(xdotool getwindowname "$window") == *"$1"* ]]; }
 has_ended() { ! kill -0 "$pid" 2>/dev/null; }
-matches() { compare -metric AE "$1" "$2" null: 2>/dev/null; }
+size_of() { identify -format %wx%h "$1"; }
+# A window that is partly off the screen gives a smaller screenshot, which compare would accept.
+matches() { [ "$(size_of "$1")" = "$(size_of "$2")" ] && compare -metric AE "$1" "$2" null: 2>/dev/null; }
 shows() { import -window "$window" shot.png && matches shot.png "$1"; }
 changed_from() { import -window "$window" "$2" && ! matches "$2" "$1"; }
 
