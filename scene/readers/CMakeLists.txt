@@ -9,6 +9,7 @@ target_sources(rst_scene PRIVATE
   normals.cpp
   obj.cpp
   ply.cpp
+  ply_header.cpp
   stl.cpp
   textures.cpp
   triangulate.cpp)
