@@ -14,12 +14,6 @@ namespace {
 
 constexpr double frame_margin = 1.05;
 
-void require(bool condition, const char* message) {
-    if (!condition) {
-        throw std::invalid_argument(message);
-    }
-}
-
 }  // namespace
 
 Sphere bounding_sphere(const std::vector<Eigen::Vector3f>& positions,
@@ -76,10 +70,16 @@ Eigen::Matrix4d pose_view(const cv::Vec3d& rvec, const cv::Vec3d& tvec,
 Eigen::Matrix4f pinhole_projection(const cv::Matx33d& camera_matrix, cv::Size size) {
     const double fx = camera_matrix(0, 0);
     const double fy = camera_matrix(1, 1);
-    require(!size.empty(), "a camera's width and height must be positive");
-    require(fx > 0 && fy > 0, "a camera's focal lengths must be positive");
-    require(camera_matrix.row(2) == cv::Matx13d(0, 0, 1),
+    if (size.empty()) {
+        throw std::invalid_argument("a camera's width and height must be positive");
+    }
+    if (!(fx > 0 && fy > 0)) {
+        throw std::invalid_argument("a camera's focal lengths must be positive");
+    }
+    if (camera_matrix.row(2) != cv::Matx13d(0, 0, 1)) {
+        throw std::invalid_argument(
             "a camera matrix's last row must be (0, 0, 1): is it transposed?");
+    }
     // OpenCV counts from the first pixel's centre, and the viewport from its corner.
     const double cx = camera_matrix(0, 2) + 0.5;
     const double cy = camera_matrix(1, 2) + 0.5;
@@ -104,8 +104,9 @@ Camera framing_camera(const Mesh& mesh, cv::Size size, const Eigen::Vector3d& up
 
 Camera calibrated_camera(const Mesh& mesh, cv::Size size, const cv::Matx33d& camera_matrix,
                          const cv::Vec3d& rvec, const cv::Vec3d& tvec) {
-    require(cv::checkRange(camera_matrix) && cv::checkRange(rvec) && cv::checkRange(tvec),
-            "a camera's matrix, rvec and tvec must be finite");
+    if (!(cv::checkRange(camera_matrix) && cv::checkRange(rvec) && cv::checkRange(tvec))) {
+        throw std::invalid_argument("a camera's matrix, rvec and tvec must be finite");
+    }
     return {pose_view(rvec, tvec, mesh.origin).cast<float>(),
             pinhole_projection(camera_matrix, size)};
 }
