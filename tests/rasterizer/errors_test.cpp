@@ -28,9 +28,12 @@ TEST(Errors, ABadCallNamesItsCauseAndChangesNothing) {
         const Eigen::Matrix4f not_finite = Eigen::Matrix4f::Constant(NAN);
         const pos_buf_id foreign =
             LoadedScene(bench::course_triangles(), SamplePattern::Center, kernel).positions;
+        const pos_buf_id never_given{foreign.pos_id + 99};
 
         EXPECT_TRUE(
             refuses([&] { r.draw(foreign, scene.indices, Primitive::Line); }, "bad handle"));
+        EXPECT_TRUE(
+            refuses([&] { r.draw(never_given, scene.indices, Primitive::Line); }, "bad handle"));
         EXPECT_TRUE(refuses([&] { r.draw(scene.positions, {}, scene.surface); }, "bad handle"));
         EXPECT_TRUE(refuses([&] { draw({{0, 2, 4}, {0, 1, 6}}); }, "index 6"));
         EXPECT_TRUE(refuses([&] { draw({{0, -1, 2}}); }, "index -1"));
