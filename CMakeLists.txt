@@ -24,6 +24,7 @@ add_subdirectory(learn)
 add_subdirectory(app)
 add_executable(Rasterizer main.cpp)
 rst_configure_target(Rasterizer)
+rst_place_in_build_folder(Rasterizer)
 target_link_libraries(Rasterizer PRIVATE rst_app)
 
 include(cmake/Homework.cmake)

@@ -9,6 +9,7 @@
 #include "app/terminal.hpp"
 #include "app/view.hpp"
 #include "app/window.hpp"
+#include "platform/platform.hpp"
 #include "rasterizer.hpp"
 #include "scene/course_scene.hpp"
 #include "scene/transforms.hpp"
@@ -74,7 +75,7 @@ int run(const app::Options& options) {
 
     app::View view = app::first_view(options, subject);
     if (options.task != app::Task::Window) {
-        return app::run_without_window(options, r, view, draw);
+        return app::run_without_window(options, subject.files, r, view, draw);
     }
 
     app::Window window(r, view, options.transparent);
@@ -96,7 +97,7 @@ int run(const app::Options& options) {
 int main(int argc, char** argv) {
     app::silence_opencv();
     try {
-        return run(app::parse_options(argc, argv));
+        return run(app::parse_options(platform::start_program(argc, argv)));
     } catch (const std::exception& error) {
         app::print_error(error);
         return app::error_status;

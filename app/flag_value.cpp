@@ -2,12 +2,11 @@
 #include "app/flag_value.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <map>
-#include <sstream>
 #include <stdexcept>
 
+#include "app/spelling.hpp"
 #include "pipeline/settings.hpp"
 
 namespace rst::app {
@@ -16,18 +15,27 @@ namespace {
 // Well inside a float, so that the matrices made from a flag stay finite.
 constexpr double max_magnitude = 1e30;
 
-std::vector<double> split_numbers(const std::string& text, char separator) {
-    std::istringstream stream(text + separator);
+// Empty unless each piece is a number. `wide_separator` is what a Chinese keyboard types instead.
+std::vector<double> split_numbers(std::string text, char separator,
+                                  std::string_view wide_separator) {
+    for (std::size_t at = 0; (at = text.find(wide_separator, at)) != std::string::npos;) {
+        text.replace(at, wide_separator.size(), 1, separator);
+    }
     std::vector<double> values;
-    double value = 0;
-    char next = 0;
-    while (!(stream >> std::ws).eof()) {
-        if (!(stream >> value >> next) || next != separator || std::abs(value) > max_magnitude) {
+    for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+        end = std::min(text.find(separator, start), text.size());
+        const std::optional<double> value = readers::parse<double>(
+            readers::trim(std::string_view(text).substr(start, end - start)));
+        if (!value || !(std::abs(*value) <= max_magnitude)) {
             return {};
         }
-        values.push_back(value);
+        values.push_back(*value);
     }
     return values;
+}
+
+std::vector<double> split_at_commas(const std::string& text) {
+    return split_numbers(text, ',', "，");
 }
 
 bool are_integers(const std::vector<double>& values, int low, int high) {
@@ -38,29 +46,15 @@ bool are_integers(const std::vector<double>& values, int low, int high) {
 
 }  // namespace
 
-std::string lower_case(std::string text) {
-    std::transform(text.begin(), text.end(), text.begin(),
-                   [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    return text;
-}
-
-std::string alternatives(const std::vector<std::string_view>& names) {
-    std::string text;
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        if (i > 0) {
-            text += i + 1 < names.size() ? ", " : " or ";
-        }
-        text += names[i];
-    }
-    return text;
-}
-
-void FlagValue::reject(const std::string& expected) const {
-    throw std::invalid_argument(flag + " cannot be '" + text + "': give " + expected);
+void FlagValue::reject(const std::string& expected,
+                       const std::vector<std::string_view>& names) const {
+    const std::string guess = suggestion(text, names);
+    throw std::invalid_argument(flag + " cannot be '" + text + "': " + guess +
+                                (guess.empty() ? "give " : "Give ") + expected);
 }
 
 std::vector<double> FlagValue::numbers(std::size_t count, const std::string& expected) const {
-    std::vector<double> values = split_numbers(text, ',');
+    std::vector<double> values = split_at_commas(text);
     if (values.size() != count) {
         reject(expected);
     }
@@ -103,7 +97,7 @@ Eigen::Vector3d FlagValue::direction() const {
 }
 
 cv::Size FlagValue::size() const {
-    const std::vector<double> sides = split_numbers(lower_case(text), 'x');
+    const std::vector<double> sides = split_numbers(lower_case(text), 'x', "×");
     if (sides.size() != 2 || !are_integers(sides, 1, max_side)) {
         reject("WIDTHxHEIGHT, such as 1920x1080, each from 1 to " + std::to_string(max_side));
     }
@@ -126,25 +120,49 @@ Eigen::Vector3f FlagValue::color() const {
         const int rgb = std::stoi(hex, nullptr, 16);
         return Eigen::Vector3i(rgb >> 16, rgb >> 8 & 255, rgb & 255).cast<float>();
     }
-    const std::vector<int> rgb =
-        integers(3, 0, 255,
-                 "R,G,B in whole numbers from 0 to 255, '#RRGGBB', black, white, grey, red, "
-                 "green, blue or transparent");
-    return Eigen::Vector3i(rgb.data()).cast<float>();
+
+    const std::vector<double> rgb = split_at_commas(text);
+    if (rgb.size() == 3 && *std::min_element(rgb.begin(), rgb.end()) >= 0) {
+        question_fractions(Eigen::Vector3d(rgb.data()));
+    }
+    if (rgb.size() != 3 || !are_integers(rgb, 0, 255)) {
+        reject(
+            "R,G,B in whole numbers from 0 to 255, '#RRGGBB', black, white, grey, red, green, "
+            "blue or transparent",
+            {"black", "white", "grey", "gray", "red", "green", "blue", "transparent"});
+    }
+    return Eigen::Vector3d(rgb.data()).cast<float>();
+}
+
+// Elsewhere colours often run from 0 to 1. Whole numbers are a valid colour, and only get a
+// warning.
+void FlagValue::question_fractions(const Eigen::Vector3d& rgb) const {
+    if (rgb.maxCoeff() == 0 || rgb.maxCoeff() > 1) {
+        return;
+    }
+    const auto byte = [&](int i) { return std::to_string(std::lround(255 * rgb[i])); };
+    const std::string doubt = flag + " " + text +
+                              " is ambiguous: channels run from 0 to 255 here, which makes it "
+                              "nearly black. If you meant fractions of 1, give " +
+                              byte(0) + "," + byte(1) + "," + byte(2);
+    if (text.find('.') != std::string::npos) {
+        throw std::invalid_argument(doubt);
+    }
+    warnings.push_back(doubt);
 }
 
 std::filesystem::path FlagValue::file() const {
-    // getopt_long takes the next flag for a value that was left out.
+    // Where the value was left out, this is the next flag.
     if (text.empty() || text.rfind("--", 0) == 0) {
         reject("a file name");
     }
-    return text;
+    return std::filesystem::u8path(text);
 }
 
 int FlagValue::choice(const std::vector<std::string_view>& names) const {
     const auto found = std::find(names.begin(), names.end(), lower_case(text));
     if (found == names.end()) {
-        reject(alternatives(names));
+        reject(alternatives(names), names);
     }
     return static_cast<int>(found - names.begin());
 }

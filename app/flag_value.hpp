@@ -14,8 +14,11 @@ namespace rst::app {
 struct FlagValue {
     std::string flag;
     std::string text;
+    std::vector<std::string>& warnings;
 
-    [[noreturn]] void reject(const std::string& expected) const;
+    // Suggests one of `names` if the text is near it.
+    [[noreturn]] void reject(const std::string& expected,
+                             const std::vector<std::string_view>& names = {}) const;
 
     // `count` finite numbers with commas between them.
     std::vector<double> numbers(std::size_t count, const std::string& expected) const;
@@ -31,10 +34,9 @@ struct FlagValue {
     std::filesystem::path file() const;
     // The index of the name, in either letter case.
     int choice(const std::vector<std::string_view>& names) const;
-};
 
-std::string lower_case(std::string text);
-// "a, b or c"
-std::string alternatives(const std::vector<std::string_view>& names);
+private:
+    void question_fractions(const Eigen::Vector3d& rgb) const;
+};
 
 }  // namespace rst::app

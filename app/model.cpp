@@ -12,13 +12,14 @@
 namespace rst::app {
 namespace {
 
-Mesh read(const std::filesystem::path& path) {
+Mesh read(const std::filesystem::path& path, InputFiles& files) {
     Progress progress("loading the model");
     return load_mesh(path, {[&](const std::string& message) {
                                 progress.erase();
                                 print_warning(message);
                             },
-                            [&](double fraction) { progress.show(fraction); }});
+                            [&](double fraction) { progress.show(fraction); },
+                            [&](const std::filesystem::path& file) { files.add(file); }});
 }
 
 std::string triple(const Eigen::Vector3d& values, int digits) {
@@ -46,13 +47,15 @@ std::string bounds_text(const Mesh& mesh) {
 }  // namespace
 
 Subject load_model(rasterizer& target, const Options& options) {
-    const Mesh mesh = read(options.model);
+    InputFiles files;
+    const Mesh mesh = read(options.model, files);
     return {load_buffers(target, mesh, options.shading),
-            bounding_sphere(mesh.positions, mesh.triangles), mesh.origin};
+            bounding_sphere(mesh.positions, mesh.triangles), mesh.origin, files};
 }
 
 void print_model_info(const std::filesystem::path& path, std::ostream& out) {
-    const Mesh mesh = read(path);
+    InputFiles files;
+    const Mesh mesh = read(path, files);
     out << "triangles: " << mesh.triangles.size() << "\nvertices: " << mesh.file_vertex_count
         << "\nbounds: " << bounds_text(mesh) << "\narea: " << surface_area(mesh)
         << "\nvertex colours: " << (mesh.colors.empty() ? "no" : "yes")

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <opencv2/core.hpp>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "app/anti_aliasing.hpp"
@@ -60,6 +61,6 @@ struct Options {
 
 // Throws std::invalid_argument for anything that is unknown, malformed or contradictory, or that
 // names a file which could not be saved.
-Options parse_options(int argc, char** argv);
+Options parse_options(const std::vector<std::string>& arguments);
 
 }  // namespace rst::app

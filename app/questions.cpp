@@ -20,7 +20,7 @@ Examples:
   Rasterizer -r 20 output.png             save them, turned by 20 degrees
   Rasterizer --check mine.png             find out why your picture differs
   Rasterizer --explain 400,200            follow one pixel through the pipeline
-  Rasterizer bunny.obj bunny.png          a lit picture of a model
+  Rasterizer bunny.obj picture.png        a lit picture of a model
   Rasterizer part.stl --size 640x480 --intrinsics 600,600,319.5,239.5 \
       --pose 0,0,0,0,0,2 --depth depth.tiff
 
@@ -45,9 +45,9 @@ Camera, in the model file's coordinates:
   --pose RX,RY,RZ,TX,TY,TZ   the rvec and tvec of solvePnP
 
 Maps, taken at each pixel's centre:
-  --depth FILE            distance along the view axis: tiff, pfm, exr or 16-bit png
+  --depth FILE            distance along the view axis: tiff, pfm, exr, npy or 16-bit png
   --depth-scale S         what a png's values are multiplied by; 1000 by default
-  --ids FILE              each triangle's index, or -1: tiff
+  --ids FILE              each triangle's index, or -1: tiff or npy
   --mask FILE             the silhouette
 
 Learning:

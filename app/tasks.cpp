@@ -7,7 +7,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "app/picture_file.hpp"
+#include "app/output_files.hpp"
 #include "app/terminal.hpp"
 #include "learn/check/check.hpp"
 #include "learn/explain.hpp"
@@ -35,8 +35,8 @@ cv::Mat to_16_bits(const cv::Mat& depth, double scale) {
     return result;
 }
 
-std::vector<PictureFile> maps_of(rasterizer& source, const Options& options) {
-    std::vector<PictureFile> files;
+std::vector<OutputFile> maps_of(rasterizer& source, const Options& options) {
+    std::vector<OutputFile> files;
     if (!options.depth.empty()) {
         const cv::Mat depth = source.depth();
         files.push_back({options.depth,
@@ -60,10 +60,10 @@ View filled(View view) {
     return view;
 }
 
-std::vector<PictureFile> render_files(const Options& options, rasterizer& target, const View& view,
-                                      const DrawFrame& draw) {
+std::vector<OutputFile> render_files(const Options& options, rasterizer& target, const View& view,
+                                     const DrawFrame& draw) {
     draw(filled(view));
-    std::vector<PictureFile> files = maps_of(target, options);
+    std::vector<OutputFile> files = maps_of(target, options);
     if (!options.picture.empty()) {
         if (view.wireframe) {
             draw(view);
@@ -92,23 +92,26 @@ void warn_if_unseen(const Options& options, rasterizer& source, const View& view
     }
 }
 
-fs::path numbered(fs::path path, int frame) {
-    const std::string digits = std::to_string(10000 + frame).substr(1);
-    return path.replace_filename(path.stem().string() + "_" + digits + path.extension().string());
+fs::path name_in_frame(const fs::path& path, const Options& options, int frame) {
+    return options.frames ? with_suffix(path, cv::format("_%04d", frame)) : path;
 }
 
-void save_frames(const Options& options, rasterizer& target, View view, const DrawFrame& draw) {
+void save_frames(const Options& options, const InputFiles& inputs, rasterizer& target, View view,
+                 const DrawFrame& draw) {
     const int count = options.frames.value_or(1);
+    for (const fs::path& path : {options.picture, options.depth, options.ids, options.mask}) {
+        for (int frame = 0; frame < count && !path.empty(); ++frame) {
+            inputs.protect_from(name_in_frame(path, options, frame));
+        }
+    }
     Progress progress("drawing frames");
     for (int frame = 0; frame < count; ++frame) {
         view.angle_degrees = options.angle_degrees + 360.0 * frame / count;
-        std::vector<PictureFile> files = render_files(options, target, view, draw);
-        if (options.frames) {
-            for (PictureFile& file : files) {
-                file.path = numbered(file.path, frame);
-            }
+        std::vector<OutputFile> files = render_files(options, target, view, draw);
+        for (OutputFile& file : files) {
+            file.path = name_in_frame(file.path, options, frame);
         }
-        save(files);
+        save(files, inputs);
         if (frame + 1 < count) {
             progress.show((frame + 1.0) / count);
         }
@@ -118,19 +121,22 @@ void save_frames(const Options& options, rasterizer& target, View view, const Dr
 // Returns whether the picture is right.
 bool check_picture(const fs::path& path, const Options& options, const View& view,
                    const cv::Mat& right_picture) {
+    InputFiles inputs;
+    inputs.add(path);
+    inputs.protect_from(options.report);
     const cv::Mat picture = learn::read_student_picture(path);
     const learn::Diagnosis diagnosis =
         learn::diagnose(picture, {options.scene, options.wireframe,
                                   static_cast<float>(std::fmod(view.angle_degrees, 360)),
                                   view.axis.stableNormalized().cast<float>()});
     if (options.pictures_to_check.size() > 1) {
-        std::cout << "== " << path.string() << "\n";
+        std::cout << "== " << path.u8string() << "\n";
     }
     for (const learn::Finding& finding : diagnosis.findings) {
         std::cout << finding.tag << ": " << finding.explanation << "\n";
     }
     if (!options.report.empty()) {
-        save({{options.report, learn::report_picture(picture, right_picture)}});
+        save({{options.report, learn::report_picture(picture, right_picture)}}, inputs);
     }
     return diagnosis.right;
 }
@@ -151,14 +157,14 @@ int check_pictures(const Options& options, const View& view, const cv::Mat& righ
 
 }  // namespace
 
-int run_without_window(const Options& options, rasterizer& target, const View& view,
-                       const DrawFrame& draw) {
+int run_without_window(const Options& options, const InputFiles& inputs, rasterizer& target,
+                       const View& view, const DrawFrame& draw) {
     int status = 0;
     if (options.task == Task::Check) {
         draw(view);
         status = check_pictures(options, view, target.image());
     } else {
-        save_frames(options, target, view, draw);
+        save_frames(options, inputs, target, view, draw);
         if (options.explain) {
             std::cout << learn::explain_pixel(target, options.explain->x, options.explain->y);
         }

@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "app/system.hpp"
+#include "platform/platform.hpp"
 
 namespace rst::app {
 namespace {
@@ -50,7 +50,7 @@ Progress::Progress(std::string label) : label_(std::move(label)) {}
 
 void Progress::show(double fraction) {
     const int percent = static_cast<int>(100 * fraction);
-    if (percent != shown_ && stderr_is_terminal() &&
+    if (percent != shown_ && platform::stderr_is_terminal() &&
         std::chrono::steady_clock::now() - start_ > std::chrono::milliseconds(300)) {
         std::cerr << "\r" + label_ + ": " + std::to_string(percent) + "%";
         shown_ = percent;

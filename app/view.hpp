@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "app/options.hpp"
+#include "app/output_files.hpp"
 #include "rasterizer.hpp"
 #include "scene/framing.hpp"
 #include "scene/mesh_buffers.hpp"
@@ -18,6 +19,7 @@ struct Subject {
     MeshBuffers buffers;
     Sphere bounds;
     Eigen::Vector3d origin = Eigen::Vector3d::Zero();  // See Mesh::origin.
+    InputFiles files{};
 };
 
 // Points are in the coordinates of the subject's positions.

@@ -2,7 +2,6 @@
 #include "app/window.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <chrono>
 #include <cmath>
 #include <iomanip>
@@ -11,24 +10,21 @@
 #include <sstream>
 #include <utility>
 
+#include "app/output_files.hpp"
 #include "app/overlays.hpp"
-#include "app/picture_file.hpp"
-#include "app/system.hpp"
 #include "app/terminal.hpp"
 #include "learn/magnifier.hpp"
 
 namespace rst::app {
 namespace {
 
-constexpr const char* window_name = "Rasterizer";
-constexpr int poll_milliseconds = 15;
 constexpr double degrees_per_pixel = 0.4;
 constexpr double dolly_step = 1.1;
 
 std::vector<KeyHelp> key_help() {
     return {{"A, D", "turn by 10 degrees"},
             {"drag", "orbit"},
-            {"W, S", "move nearer, further"},
+            {"W, S", "move nearer, further; or the wheel"},
             {"M", "next anti-aliasing mode"},
             {"L", "wireframe"},
             {"Z", "depth buffer"},
@@ -39,26 +35,9 @@ std::vector<KeyHelp> key_help() {
             {"Esc, Q", "quit"}};
 }
 
-// Qt says "not visible" with 0. GTK always says -1 to that, but forgets the window's size mode.
-bool window_is_closed() {
-    try {
-        return cv::getWindowProperty(window_name, cv::WND_PROP_VISIBLE) == 0 ||
-               cv::getWindowProperty(window_name, cv::WND_PROP_AUTOSIZE) < 0;
-    } catch (const cv::Exception&) {
-        return true;
-    }
-}
-
-// 0 for none. cv::waitKey would give the arrows as Q, R, S and T.
-char next_key() {
-    const int code = cv::waitKeyEx(poll_milliseconds);
-    const int symbol = code & 0xFFFF;  // GTK puts the modifiers above.
-    return code < 0 || symbol > 127 ? '\0' : static_cast<char>(std::tolower(symbol));
-}
-
 std::string title_of(const View& view, bool shows_depth, double milliseconds) {
     std::ostringstream title;
-    title << window_name << " | angle " << std::fmod(view.angle_degrees, 360) + 0.0 << " | ";
+    title << "Rasterizer | angle " << std::fmod(view.angle_degrees, 360) + 0.0 << " | ";
     if (shows_depth) {
         title << "depth";
     } else if (view.wireframe) {
@@ -94,16 +73,10 @@ Window::Window(rasterizer& source, View home, bool transparent)
     : source_(source),
       home_(std::move(home)),
       transparent_(transparent),
-      pointer_(source.width() / 2, source.height() / 2) {
-    open_window(window_name);
-    // A window manager may centre it while it is empty, and it would then grow off the screen.
-    cv::moveWindow(window_name, 60, 40);
-    cv::setMouseCallback(window_name, on_mouse, this);
+      pointer_(source.width() / 2, source.height() / 2),
+      native_(
+          [this](int event, cv::Point pointer, int flags) { on_mouse(event, pointer, flags); }) {
     std::cout << keys_text() << std::flush;
-}
-
-Window::~Window() {
-    cv::destroyAllWindows();
 }
 
 void Window::show(const View& view, const DrawFrame& draw) {
@@ -115,7 +88,7 @@ void Window::show(const View& view, const DrawFrame& draw) {
     picture_has_samples_ = !shows_depth_ && !shows_black_edge(view);
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
     present();
-    cv::setWindowTitle(window_name, title_of(view, shows_depth_, time.count()));
+    native_.set_title(title_of(view, shows_depth_, time.count()));
 }
 
 void Window::present() {
@@ -130,14 +103,14 @@ void Window::present() {
     if (shows_help_) {
         add_help(shown, key_help());
     }
-    cv::imshow(window_name, shown);
+    native_.show(shown);
     overlay_is_stale_ = false;
 }
 
 char Window::wait(View& view) {
     while (true) {
-        const char key = next_key();
-        if (window_is_closed()) {  // Showing anything now would open it again.
+        const char key = native_.next_key();
+        if (native_.is_closed()) {  // Showing anything now would open it again.
             return escape_key;
         }
         if (key == 'a' || key == 'd' || key == 'q' || key == escape_key) {
@@ -148,6 +121,12 @@ char Window::wait(View& view) {
         }
         if (const cv::Point drag = std::exchange(dragged_, {}); drag != cv::Point()) {
             view.orbit(-drag.x * degrees_per_pixel, drag.y * degrees_per_pixel);
+            return 0;
+        }
+        if (const int notches = native_.take_wheel_notches(); notches != 0) {
+            for (int i = 0; i < std::abs(notches); ++i) {
+                view.dolly(notches > 0 ? 1 / dolly_step : dolly_step);
+            }
             return 0;
         }
         if (overlay_is_stale_) {
@@ -208,22 +187,20 @@ void Window::next_anti_aliasing(View& view) {
 void Window::save_frame(const View& view) {
     try {
         const std::filesystem::path path = unused_file_name();
-        save({{path, shows_depth_ ? picture_ : picture_of(source_, view, transparent_)}});
-        std::cout << "saved " << path.string() << std::endl;
+        save({{path, shows_depth_ ? picture_ : picture_of(source_, view, transparent_)}}, {});
+        std::cout << "saved " << path.u8string() << std::endl;
     } catch (const std::runtime_error& error) {
         print_error(error);
     }
 }
 
-void Window::on_mouse(int event, int x, int y, int flags, void* window) {
-    Window& self = *static_cast<Window*>(window);
-    const cv::Point pointer(x, y);
-    if (self.is_dragging_ && (event == cv::EVENT_MOUSEMOVE || event == cv::EVENT_LBUTTONUP)) {
-        self.dragged_ += pointer - self.pointer_;
+void Window::on_mouse(int event, cv::Point pointer, int flags) {
+    if (is_dragging_ && (event == cv::EVENT_MOUSEMOVE || event == cv::EVENT_LBUTTONUP)) {
+        dragged_ += pointer - pointer_;
     }
-    self.is_dragging_ = event != cv::EVENT_LBUTTONUP && (flags & cv::EVENT_FLAG_LBUTTON) != 0;
-    self.overlay_is_stale_ |= self.shows_magnifier_ && pointer != self.pointer_;
-    self.pointer_ = pointer;
+    is_dragging_ = event != cv::EVENT_LBUTTONUP && (flags & cv::EVENT_FLAG_LBUTTON) != 0;
+    overlay_is_stale_ |= shows_magnifier_ && pointer != pointer_;
+    pointer_ = pointer;
 }
 
 }  // namespace rst::app

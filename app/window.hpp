@@ -4,6 +4,7 @@
 #include <opencv2/core/mat.hpp>
 #include <string>
 
+#include "app/native_window.hpp"
 #include "app/view.hpp"
 
 namespace rst::app {
@@ -18,7 +19,6 @@ public:
     Window(rasterizer& source, View home, bool transparent);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
-    ~Window();
 
     // Draws a frame and shows it.
     void show(const View& view, const DrawFrame& draw);
@@ -28,7 +28,7 @@ public:
     char wait(View& view);
 
 private:
-    static void on_mouse(int event, int x, int y, int flags, void* window);
+    void on_mouse(int event, cv::Point pointer, int flags);
 
     // Returns whether the frame must be drawn again.
     bool handle_key(char key, View& view);
@@ -51,6 +51,8 @@ private:
     cv::Point dragged_;  // Since the last frame.
     bool is_dragging_ = false;
     bool overlay_is_stale_ = false;
+
+    NativeWindow native_;
 };
 
 }  // namespace rst::app

@@ -1,25 +1,45 @@
 # Finds the libraries, and says what is left out for lack of one.
+#
+# Each one's least version is compared here. Given to find_package, it would also rule out the
+# next major version, which works.
 
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(OpenCV REQUIRED)
-
-macro(rst_find_optional wanted package feature debian_package)
-    set(${package}_FOUND FALSE)
-    if(${wanted})
-        find_package(${package} QUIET ${ARGN})
-    endif()
-    if(NOT ${package}_FOUND)
-        message(STATUS "Left out: ${feature}. It needs ${debian_package} and ${wanted}=ON.")
+macro(rst_find_required package least)
+    find_package(${package} REQUIRED ${ARGN})
+    if(${package}_VERSION VERSION_LESS ${least})
+        message(FATAL_ERROR "${package} ${${package}_VERSION} is too old: it must be ${least} or "
+            "later. docs/building.md says what to do on the course's virtual machine.")
     endif()
 endmacro()
 
-rst_find_optional(RST_USE_HIGHWAY hwy "the vector kernel, so the slow plain loop draws"
-    "Highway (libhwy-dev)" CONFIG)
-rst_find_optional(RST_USE_ASSIMP assimp "reading glTF, GLB, FBX, Collada and 3DS"
-    "Assimp (libassimp-dev)" CONFIG)
+macro(rst_find_optional wanted package least feature debian_package)
+    set(${package}_FOUND FALSE)
+    set(rst_lack "")
+    if(${wanted})
+        find_package(${package} QUIET CONFIG)
+    endif()
+    if(${package}_FOUND AND ${package}_VERSION VERSION_LESS ${least})
+        set(${package}_FOUND FALSE)
+        set(rst_lack " The installed ${${package}_VERSION} is too old.")
+    endif()
+    if(NOT ${package}_FOUND)
+        message(STATUS "Left out: ${feature}. It needs ${debian_package} ${least} or later, and "
+            "${wanted}=ON.${rst_lack}")
+    endif()
+endmacro()
+
+rst_find_required(Eigen3 3.3.7 NO_MODULE)
+rst_find_required(OpenCV 4.5)
+if(NOT WIN32)
+    find_package(Iconv REQUIRED) # A part of the system on Linux and macOS.
+endif()
+
+rst_find_optional(RST_USE_HIGHWAY hwy 1.0.3 "the vector kernel, so the slow plain loop draws"
+    "Highway (libhwy-dev)")
+rst_find_optional(RST_USE_ASSIMP assimp 5.2 "reading glTF, GLB, FBX, Collada and 3DS"
+    "Assimp (libassimp-dev)")
 
 if(rst_is_top_level)
-    rst_find_optional(BUILD_TESTING GTest "the test suite" "GoogleTest (libgtest-dev)" CONFIG)
+    rst_find_optional(BUILD_TESTING GTest 1.10 "the test suite" "GoogleTest (libgtest-dev)")
     # Mesa judges the tests and races the benchmark. The product itself never uses it.
     find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
     find_file(RST_BUNNY bunny.obj PATHS /usr/share/glmark2/models DOC "The Stanford bunny")

@@ -21,6 +21,8 @@ string(REPLACE "\"" "\\\"" course_name "${COURSE_MAIN}")
 file(WRITE ${PROJECT_BINARY_DIR}/homework_source/main.cpp
     "#line 1 \"${course_name}\"\n${course_source}")
 add_executable(Homework ${PROJECT_BINARY_DIR}/homework_source/main.cpp)
+rst_use_standard_cpp(Homework)
+rst_place_in_build_folder(Homework)
 target_link_libraries(Homework PRIVATE rst::rasterizer opencv_highgui opencv_imgcodecs opencv_imgproc)
 
 # Our headers first, then any others of the student's.

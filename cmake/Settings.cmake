@@ -16,6 +16,9 @@ if(rst_is_top_level)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
         set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
     endif()
+    if(CMAKE_GENERATOR STREQUAL "Ninja Multi-Config" AND NOT CMAKE_DEFAULT_BUILD_TYPE)
+        set(CMAKE_DEFAULT_BUILD_TYPE Release)
+    endif()
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
     if(RST_FUZZ)
         set(RST_SANITIZE fuzzer-no-link,address)
@@ -26,17 +29,42 @@ if(rst_is_top_level)
     endif()
 endif()
 
+# What any source needs of its compiler, a student's too.
+function(rst_use_standard_cpp target)
+    if(MSVC)
+        # Otherwise sources are read in the local code page, where a Chinese comment can swallow
+        # the next line. The vector kernel needs /bigobj in a debug build.
+        target_compile_options(${target} PRIVATE /utf-8 /permissive- /bigobj)
+    endif()
+    if(WIN32)
+        target_compile_definitions(${target} PRIVATE _USE_MATH_DEFINES _CRT_SECURE_NO_WARNINGS)
+    endif()
+endfunction()
+
 function(rst_configure_target target)
+    rst_use_standard_cpp(${target})
     target_compile_features(${target} PUBLIC cxx_std_17)
     # Whatever the compiler's default or a parent's choice: C++20 changes path::u8string's type.
     # The headers suit any later standard.
     set_target_properties(${target} PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    # The readers must see NaNs, and every processor must round alike: no fused multiply-add.
+    if(MSVC)
+        target_compile_options(${target} PRIVATE
+            /fp:precise $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+    else()
+        target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+    endif()
     if(rst_is_top_level AND NOT MSVC)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
             $<$<BOOL:${RST_WERROR}>:-Werror>)
     endif()
+endfunction()
+
+# Visual Studio and Xcode would put a release build of the program in build/Release.
+function(rst_place_in_build_folder target)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY_RELEASE ${PROJECT_BINARY_DIR})
 endfunction()
 
 # Makes rst_<name>, which users know as rst::<name>.
@@ -46,12 +74,13 @@ function(rst_add_library name)
     set_target_properties(rst_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
     rst_configure_target(rst_${name})
     if(NOT MSVC)
-        # The readers must see NaNs, and the pipeline must round alike everywhere. A parent that
-        # chose no build type still gets a rasterizer that runs at speed.
-        target_compile_options(rst_${name} PRIVATE
-            -fno-fast-math -ffp-contract=off -fno-math-errno $<$<CONFIG:>:-O3>)
+        # A parent that chose no build type still gets a rasterizer that runs at speed.
+        target_compile_options(rst_${name} PRIVATE $<$<CONFIG:>:-O3>)
     endif()
-    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND MINGW)
+        # GCC does not align Windows' stack for the vectors that it keeps there.
+        target_compile_options(rst_${name} PRIVATE -Wa,-muse-unaligned-vector-move)
+    elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         # Otherwise position-independent code inlines none of a file's own public functions.
         target_compile_options(rst_${name} PRIVATE -fno-semantic-interposition)
     endif()

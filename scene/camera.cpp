@@ -23,8 +23,8 @@ Sphere bounding_sphere(const std::vector<Eigen::Vector3f>& positions,
     }
     const auto for_each_corner = [&](const auto& visit) {
         for (const Eigen::Vector3i& triangle : triangles) {
-            for (const int index : triangle) {
-                visit(positions.at(index).cast<double>());
+            for (int corner = 0; corner < 3; ++corner) {
+                visit(positions.at(triangle[corner]).cast<double>());
             }
         }
     };

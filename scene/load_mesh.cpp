@@ -50,6 +50,7 @@ Mesh read_any_format(const std::filesystem::path& path, readers::Report& report)
     if (readers::readable_size(path) == 0) {
         throw readers::ReadError("the file is empty");
     }
+    report.uses_file(path);
     report.progress(0);
     Mesh mesh = readers::build_mesh(format->read(path, report), report);
     report.progress(1);
@@ -59,7 +60,7 @@ Mesh read_any_format(const std::filesystem::path& path, readers::Report& report)
 }  // namespace
 
 Mesh load_mesh(const std::filesystem::path& path, const LoadCallbacks& callbacks) {
-    readers::Report report(path.u8string(), callbacks.on_warning, callbacks.on_progress);
+    readers::Report report(path.u8string(), callbacks);
     try {
         return read_any_format(path, report);
     } catch (const readers::ReadError& error) {

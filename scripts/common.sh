@@ -6,7 +6,9 @@ cores=$(getconf _NPROCESSORS_ONLN)
 program_packages=(cmake g++ make libeigen3-dev libopencv-dev)
 optional_packages=(libhwy-dev libassimp-dev)
 mesa_packages=(libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri glmark2-data)
-test_packages=(libgtest-dev xvfb xauth xdotool openbox wmctrl imagemagick "${mesa_packages[@]}")
+window_packages=(xvfb xauth xdotool openbox wmctrl imagemagick)
+test_packages=(libgtest-dev "${window_packages[@]}" "${mesa_packages[@]}")
+mingw_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev)
 
 is_installed() {
     [ "$(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null)" = installed ]

@@ -160,7 +160,7 @@ cv::Mat read_student_picture(const fs::path& path) {
     try {
         return decode(checked(read_bytes(path)));
     } catch (const std::runtime_error& error) {
-        throw std::runtime_error("cannot check '" + path.string() + "': " + error.what());
+        throw std::runtime_error("cannot check '" + path.u8string() + "': " + error.what());
     }
 }
 

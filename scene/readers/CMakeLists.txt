@@ -11,6 +11,7 @@ target_sources(rst_scene PRIVATE
   ply.cpp
   ply_header.cpp
   stl.cpp
+  text.cpp
   textures.cpp
   triangulate.cpp)
 

@@ -58,10 +58,11 @@ private:
     bool saw_dropped_faces_ = false;
 };
 
-const aiScene& import_scene(Assimp::Importer& importer, const std::filesystem::path& path) {
+const aiScene& import_scene(Assimp::Importer& importer, const std::filesystem::path& path,
+                            Report& report) {
     // Otherwise a file of only bones, cameras or lights yields invented triangles.
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    importer.SetIOHandler(new AssimpFiles(path));  // The importer owns it.
+    importer.SetIOHandler(new AssimpFiles(path, report));  // The importer owns it.
     DroppedFaceWatch watch;
     const aiScene* scene = importer.ReadFile(path.u8string(), aiProcess_ValidateDataStructure);
     if (watch.saw_dropped_faces()) {
@@ -71,6 +72,22 @@ const aiScene& import_scene(Assimp::Importer& importer, const std::filesystem::p
         throw ReadError("Assimp cannot read it: " + std::string(trim(importer.GetErrorString())));
     }
     return *scene;
+}
+
+/// All of them, though only the colour and the opacity are drawn.
+void report_texture_files(const aiScene& scene, const std::filesystem::path& folder,
+                          Report& report) {
+    FileFinder finder(report);
+    for (unsigned i = 0; i < scene.mNumMaterials; ++i) {
+        const aiMaterial& material = *scene.mMaterials[i];
+        for (unsigned j = 0; j < material.mNumProperties; ++j) {
+            const aiMaterialProperty& property = *material.mProperties[j];
+            if (aiString name; material.Get(_AI_MATKEY_TEXTURE_BASE, property.mSemantic,
+                                            property.mIndex, name) == AI_SUCCESS) {
+                finder.find(folder, name.C_Str());
+            }
+        }
+    }
 }
 
 struct Instance {
@@ -338,7 +355,8 @@ RawMesh read_with_assimp(const std::filesystem::path& path, Report& report) {
         check_gltf_extensions(path, report);
     }
     Assimp::Importer importer;
-    const aiScene& scene = import_scene(importer, path);
+    const aiScene& scene = import_scene(importer, path, report);
+    report_texture_files(scene, path.parent_path(), report);
     report.progress(reading_share);
     return SceneReader(scene, path.parent_path(), is_gltf, report).read();
 }

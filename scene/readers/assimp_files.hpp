@@ -17,7 +17,8 @@ namespace rst::readers {
 
 class AssimpFiles : public Assimp::IOSystem {
 public:
-    explicit AssimpFiles(std::filesystem::path model) : model_(std::move(model)) {}
+    AssimpFiles(std::filesystem::path model, Report& report)
+        : model_(std::move(model)), finder_(report) {}
 
     bool Exists(const char* name) const override { return disk_.Exists(name); }
     char getOsSeparator() const override { return disk_.getOsSeparator(); }

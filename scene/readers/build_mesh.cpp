@@ -303,6 +303,7 @@ Mesh build_mesh(RawMesh raw, Report& report) {
     make_vertices(raw, positions, mesh, report);
     mesh.parts = std::move(raw.parts);
     for (RawMaterial& each : raw.materials) {
+        each.material.name = as_text(each.material.name);
         mesh.materials.push_back(std::move(each.material));
     }
     return mesh;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "platform/platform.hpp"
 #include "scene/readers/text.hpp"
 
 namespace rst::readers {
@@ -37,6 +38,24 @@ std::string url_to_path(std::string_view url) {
     return path;
 }
 
+// Short names in GBK are often valid UTF-8 too, so only the disk can tell which was meant.
+std::vector<std::string> spellings_of(std::string_view name) {
+    // Where paths are bytes, any will do. On Windows they must be text.
+    constexpr bool paths_are_bytes = sizeof(fs::path::value_type) == 1;
+    std::vector<std::string> spellings;
+    const auto add = [&](const std::optional<std::string>& spelling) {
+        if (spelling && std::count(spellings.begin(), spellings.end(), *spelling) == 0) {
+            spellings.push_back(*spelling);
+        }
+    };
+    for (const std::string& bytes : {without_quotes(name), url_to_path(without_quotes(name)),
+                                     without_quotes(before_comment(name))}) {
+        add(paths_are_bytes ? bytes : platform::decode(bytes, platform::Encoding::Utf8));
+        add(platform::decode(bytes, platform::Encoding::Gbk));
+    }
+    return spellings;
+}
+
 std::vector<std::string> last_steps(const fs::path& path) {
     std::vector<std::string> steps;
     for (const fs::path& step : path.relative_path().lexically_normal()) {
@@ -58,11 +77,9 @@ std::optional<fs::path> FileFinder::find(const fs::path& folder, std::string_vie
     if (name.size() > max_name_bytes) {
         return std::nullopt;
     }
-    std::vector<std::string> spellings{without_quotes(name), url_to_path(without_quotes(name)),
-                                       without_quotes(before_comment(name))};
-    spellings.erase(std::unique(spellings.begin(), spellings.end()), spellings.end());
-    for (const std::string& spelling : spellings) {
+    for (const std::string& spelling : spellings_of(name)) {
         if (std::optional<fs::path> found = find_spelling(folder, spelling)) {
+            report_.uses_file(*found);
             return found;
         }
     }

@@ -8,13 +8,18 @@
 #include <string_view>
 #include <vector>
 
+#include "scene/readers/report.hpp"
+
 namespace rst::readers {
 
 class FileFinder {
 public:
+    /// Every file that is found is reported as a part of the model.
+    explicit FileFinder(Report& report) : report_(report) {}
+
     /// Looks for an ordinary file: at `name` as written, then at ever shorter tails of it under
     /// `folder`, then in `folder`/textures. Quotes, backslashes, the wrong letter case, URL
-    /// escapes and a trailing comment do not hide it.
+    /// escapes, GBK and a trailing comment do not hide it.
     std::optional<std::filesystem::path> find(const std::filesystem::path& folder,
                                               std::string_view name);
 
@@ -28,6 +33,7 @@ private:
                                                  const std::vector<std::string>& steps);
     const Listing& listing(const std::filesystem::path& folder);
 
+    Report& report_;
     std::map<std::filesystem::path, Listing> listings_;
 };
 

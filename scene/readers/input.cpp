@@ -6,6 +6,7 @@
 #include <cstring>
 #include <limits>
 
+#include "platform/platform.hpp"
 #include "scene/readers/text.hpp"
 
 namespace rst::readers {
@@ -49,7 +50,7 @@ std::uint64_t readable_size(const std::filesystem::path& path) {
     }
     const std::uint64_t size = std::filesystem::file_size(path, error);
     if (error) {
-        throw ReadError("cannot be read: " + error.message());
+        throw ReadError("cannot be read: " + platform::cause_of(error));
     }
     if (!std::ifstream(path)) {
         throw ReadError("cannot be opened; check its permissions");

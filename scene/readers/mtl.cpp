@@ -78,6 +78,12 @@ void read_property(std::string_view keyword, std::string_view text, const Input&
     }
 }
 
+bool names_a_map(std::string_view keyword) {
+    const std::string word = lower_case(keyword);
+    return starts_with(word, "map_") || word == "bump" || word == "norm" || word == "disp" ||
+           word == "decal" || word == "refl";
+}
+
 /// A '#' may begin a comment or belong to the name, as in "Material #25". The exact name is tried
 /// first, and then this one.
 std::string loose_name(std::string_view name) {
@@ -138,6 +144,9 @@ void MaterialLibrary::read_statements(const std::filesystem::path& path) {
         } else if (current != nullptr) {
             try {
                 read_property(keyword, line, input, *current);
+                if (names_a_map(keyword)) {
+                    find_map(*current, parse_map(line, input));
+                }
             } catch (const ReadError& error) {
                 report_.warn(path.filename().u8string() + ": " + error.what());
             }
@@ -158,12 +167,18 @@ const MaterialLibrary::Definition* MaterialLibrary::find(const std::string& name
     return loose != by_loose_name_.end() ? loose->second : nullptr;
 }
 
+const std::filesystem::path& MaterialLibrary::find_map(const Definition& definition,
+                                                       const Map& map) {
+    const bool is_by_model = !finder_.find(definition.folder, map.file_name) &&
+                             finder_.find(model_folder_, map.file_name);
+    return is_by_model ? model_folder_ : definition.folder;
+}
+
 const Image* MaterialLibrary::load_image(const Definition& definition, const Map& map) {
     if (map.file_name.empty()) {
         return nullptr;
     }
-    const bool is_by_library = finder_.find(definition.folder, map.file_name).has_value();
-    return textures_.from_file(is_by_library ? definition.folder : model_folder_, map.file_name);
+    return textures_.from_file(find_map(definition, map), map.file_name);
 }
 
 std::optional<RawMaterial> MaterialLibrary::load(const std::string& name) {

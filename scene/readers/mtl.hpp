@@ -19,7 +19,10 @@ namespace rst::readers {
 class MaterialLibrary {
 public:
     MaterialLibrary(std::filesystem::path model_folder, Report& report)
-        : model_folder_(std::move(model_folder)), report_(report), textures_(report) {}
+        : model_folder_(std::move(model_folder)),
+          report_(report),
+          finder_(report),
+          textures_(report) {}
 
     /// Reads the files of one `mtllib` statement.
     void read(std::string_view file_names);
@@ -46,6 +49,8 @@ private:
     void read_file(const std::filesystem::path& path);
     void read_statements(const std::filesystem::path& path);
     const Definition* find(const std::string& name) const;
+    /// Reports the map's file, and returns the folder to look for it from.
+    const std::filesystem::path& find_map(const Definition& definition, const Map& map);
     const Image* load_image(const Definition& definition, const Map& map);
 
     std::filesystem::path model_folder_;

@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
+#include <filesystem>
 #include <set>
 #include <stdexcept>
 #include <string>
 #include <utility>
+
+#include "scene/load_mesh.hpp"
 
 namespace rst::readers {
 
@@ -20,27 +22,31 @@ public:
 /// The share of the progress bar for reading the file; the rest is for building the mesh.
 inline constexpr double reading_share = 0.7;
 
-/// Passes warnings and progress to the caller of one load.
+/// Passes warnings, progress and files to the caller of one load.
 class Report {
 public:
-    Report(std::string file_name, std::function<void(const std::string&)> on_warning,
-           std::function<void(double)> on_progress)
-        : file_name_(std::move(file_name)),
-          on_warning_(std::move(on_warning)),
-          on_progress_(std::move(on_progress)) {}
+    Report(std::string file_name, LoadCallbacks callbacks)
+        : file_name_(std::move(file_name)), callbacks_(std::move(callbacks)) {}
+
+    void uses_file(const std::filesystem::path& path) {
+        if (callbacks_.on_file && files_.insert(path).second) {
+            callbacks_.on_file(path);
+        }
+    }
 
     /// Gives each distinct warning once.
     void warn(const std::string& message) {
-        if (!on_warning_ || given_.size() > max_warnings || !given_.insert(message).second) {
+        if (!callbacks_.on_warning || given_.size() > max_warnings ||
+            !given_.insert(message).second) {
             return;
         }
         const bool too_many = given_.size() > max_warnings;
-        on_warning_(with_file_name(too_many ? "further warnings are left out" : message));
+        callbacks_.on_warning(with_file_name(too_many ? "further warnings are left out" : message));
     }
 
     void progress(double fraction) const {
-        if (on_progress_) {
-            on_progress_(fraction);
+        if (callbacks_.on_progress) {
+            callbacks_.on_progress(fraction);
         }
     }
 
@@ -56,8 +62,8 @@ private:
     static constexpr std::size_t max_warnings = 50;
 
     std::string file_name_;
-    std::function<void(const std::string&)> on_warning_;
-    std::function<void(double)> on_progress_;
+    LoadCallbacks callbacks_;
+    std::set<std::filesystem::path> files_;
     std::set<std::string> given_;
 };
 

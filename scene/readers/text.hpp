@@ -102,11 +102,11 @@ inline std::optional<double> parse<double>(std::string_view word) {
     return std::nullopt;
 }
 
+/// A name from a file as UTF-8. Bytes that are neither that nor GBK become question marks.
+std::string as_text(std::string_view bytes);
+
 /// Text from a file as a message shows it: in quotes, and cut short if it is long.
-inline std::string in_quotes(std::string_view text) {
-    constexpr std::size_t longest = 120;
-    return "'" + std::string(text.substr(0, longest)) + (text.size() > longest ? "...'" : "'");
-}
+std::string in_quotes(std::string_view bytes);
 
 /// "1 point", "4 points".
 inline std::string counted(std::uint64_t count, const std::string& noun) {

@@ -164,7 +164,7 @@ const Image* Textures::from_file(const std::filesystem::path& folder, std::strin
 }
 
 const Image* Textures::from_bytes(const std::string& name, std::string_view bytes) {
-    return decode_once(name, [&] { return decode_image(bytes); });
+    return decode_once(as_text(name), [&] { return decode_image(bytes); });
 }
 
 const Image* Textures::decode_once(const std::string& name,

@@ -22,7 +22,7 @@ struct Image {
 /// A texture that is missing or unreadable gives a warning and a null image.
 class Textures {
 public:
-    explicit Textures(Report& report) : report_(report) {}
+    explicit Textures(Report& report) : report_(report), finder_(report) {}
 
     const Image* from_file(const std::filesystem::path& folder, std::string_view name);
     /// Decodes an image file that is embedded in the model; `name` tells it from the others.

@@ -41,7 +41,8 @@ testing::AssertionResult refused(const fs::path& path, const std::string& phrase
         const auto has = [&](const std::string& part) {
             return message.find(part) != std::string::npos;
         };
-        return testing::AssertionResult(has(phrase) && has(path.string()) && !has("\n")) << message;
+        return testing::AssertionResult(has(phrase) && has(path.u8string()) && !has("\n"))
+               << message;
     }
     return testing::AssertionFailure() << "it was read";
 }

@@ -11,6 +11,9 @@ void expect_refusal(const Outcome& outcome, const std::string& cause) {
 }
 
 TEST_F(Program, WithNoDisplayOrADeadOneItSuggestsAFilename) {
+#ifdef __APPLE__
+    GTEST_SKIP() << "a Mac always has a display";
+#endif
     expect_refusal(run({}), "pass a filename");
     expect_refusal(run({}, [] { setenv("DISPLAY", ":4093", 1); }), "pass a filename");
 }
@@ -84,7 +87,7 @@ TEST_F(Program, WhenTheDiskFillsTheOldPictureStays) {
     EXPECT_EQ(files(), std::set<std::string>{"out.png"});
 }
 
-// OpenCV encodes these through a temporary file of its own.
+// OpenCV encodes EXR through a temporary file of its own.
 TEST_F(Program, WhenTheDiskFillsNoDepthMapIsCutShort) {
     for (const std::string name : {"d.pfm", "d.exr"}) {
         expect_refusal(run({RST_HOUSE, "--depth", name}, with_limit(RLIMIT_FSIZE, 1000)), name);
@@ -93,9 +96,9 @@ TEST_F(Program, WhenTheDiskFillsNoDepthMapIsCutShort) {
 }
 
 TEST_F(Program, TooLittleMemoryIsAnError) {
-    if (RST_IS_SANITIZED) {
-        GTEST_SKIP() << "a sanitizer cannot start under a limit on its address space";
-    }
+#if RST_IS_SANITIZED || defined(__APPLE__)
+    GTEST_SKIP() << "a sanitizer cannot start under a limit on its memory, and macOS ignores one";
+#endif
     expect_refusal(run({"--size", "16384x16384", "--kernel", "scalar", "out.png"},
                        with_limit(RLIMIT_AS, rlim_t{3} << 30)),
                    "out of memory");

@@ -26,6 +26,7 @@ struct Outcome {
     int status = -1;  // -1 after a crash.
     std::string out;
     std::string err;
+    int signal = 0;  // The one that ended it.
 };
 
 inline std::string contents_of(const std::filesystem::path& path) {
@@ -41,7 +42,11 @@ class Program : public testing::Test {
 protected:
     // `prepare` runs in the child, just before the program starts.
     Outcome run(
-        Arguments arguments, const std::function<void()>& prepare = [] {}) const {
+        const Arguments& arguments, const std::function<void()>& prepare = [] {}) const {
+        return wait_for(start(arguments, prepare));
+    }
+
+    pid_t start(Arguments arguments, const std::function<void()>& prepare) const {
         arguments.insert(arguments.begin(), RST_PROGRAM);
         std::vector<char*> argv(arguments.size() + 1);
         std::transform(arguments.begin(), arguments.end(), argv.begin(),
@@ -60,10 +65,14 @@ protected:
             }
             _exit(127);
         }
+        return child;
+    }
+
+    Outcome wait_for(pid_t child) const {
         int status = 0;
         waitpid(child, &status, 0);
         return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents_of(logs_.path() / "out"),
-                contents_of(logs_.path() / "err")};
+                contents_of(logs_.path() / "err"), WIFSIGNALED(status) ? WTERMSIG(status) : 0};
     }
 
     cv::Mat read(const std::string& name) const {

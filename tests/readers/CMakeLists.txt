@@ -5,6 +5,6 @@ else()
 endif()
 
 rst_add_test(reader_tests
-  SOURCES decimal_test.cpp formats_test.cpp geometry_test.cpp ${assimp_tests}
+  SOURCES decimal_test.cpp formats_test.cpp geometry_test.cpp names_test.cpp ${assimp_tests}
   LIBRARIES rst_scene)
 target_compile_definitions(reader_tests PRIVATE RST_TEST_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/models")

@@ -3,25 +3,36 @@
 
 #include <cmath>
 #include <cstdlib>
-#include <opencv2/core.hpp>
+#include <iomanip>
+#include <random>
+#include <sstream>
 
 #include "scene/readers/text.hpp"
 
 namespace rst::readers {
 namespace {
 
+std::string printed(double value, int digits, std::ios::fmtflags flags) {
+    std::ostringstream text;
+    text << std::setiosflags(flags) << std::setprecision(digits) << value;
+    return text.str();
+}
+
 TEST(Decimal, AgreesWithStrtodOnWhatPrintfWrites) {
-    cv::RNG random(1);
+    std::mt19937 random(1);
+    std::uniform_real_distribution<double> unit(-1, 1);
     for (int i = 0; i < 20000; ++i) {
-        const double value = random.uniform(-1.0, 1.0) * std::pow(10.0, random.uniform(-40, 40));
-        const int digits = random.uniform(0, 30);
+        const double value = unit(random) * std::pow(10.0, i % 80 - 40);
+        const int digits = static_cast<int>(random() % 30);
         for (const std::string& text :
-             {cv::format("%.*f", digits, value), cv::format("%+.*E", digits, value)}) {
+             {printed(value, digits, std::ios::fixed),
+              printed(value, digits,
+                      std::ios::scientific | std::ios::showpos | std::ios::uppercase)}) {
             const double expected = std::strtod(text.c_str(), nullptr);
             ASSERT_NEAR(parse<double>(text).value_or(NAN), expected, 1e-15 * std::abs(expected))
                 << text;
         }
-        const std::string usual = cv::format("%.6f", random.uniform(-1e7, 1e7));
+        const std::string usual = printed(1e7 * unit(random), 6, std::ios::fixed);
         ASSERT_EQ(parse<double>(usual), std::strtod(usual.c_str(), nullptr)) << usual;
     }
 }

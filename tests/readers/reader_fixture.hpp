@@ -14,7 +14,7 @@
 namespace rst::test {
 
 inline std::filesystem::path sample(const std::string& name) {
-    return std::filesystem::path(RST_TEST_MODELS) / name;
+    return std::filesystem::u8path(RST_TEST_MODELS) / name;
 }
 
 inline testing::AssertionResult mentions(const std::string& text, const std::string& part) {
@@ -66,7 +66,7 @@ protected:
             load_mesh(path);
         } catch (const std::runtime_error& error) {
             std::string message = error.what();
-            EXPECT_EQ(message.rfind(path.string() + ": ", 0), 0U) << message;
+            EXPECT_EQ(message.rfind(path.u8string() + ": ", 0), 0U) << message;
             EXPECT_EQ(message.find('\n'), std::string::npos) << message;
             return message;
         }

@@ -28,7 +28,7 @@ public:
 
     /// Writes a file, with any folders that its name needs, and returns its path.
     std::filesystem::path write(const std::string& name, std::string_view bytes) const {
-        std::filesystem::path file = path_ / name;
+        std::filesystem::path file = path_ / std::filesystem::u8path(name);
         std::filesystem::create_directories(file.parent_path());
         // Some file systems flush a file that is truncated and rewritten, which slows a fuzzer.
         std::filesystem::remove(file);

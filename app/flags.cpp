@@ -1,0 +1,191 @@
+// The table of flags, and the ways to spell them.
+#include "app/flags.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <stdexcept>
+
+#include "app/flag_value.hpp"
+#include "app/spelling.hpp"
+
+namespace rst::app {
+namespace {
+
+using readers::starts_with;
+using Value = const FlagValue&;
+
+constexpr int max_frames = 10000;
+constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+enum class Takes { Nothing, Text };
+
+struct Flag {
+    std::string_view name;
+    Takes takes;
+    void (*apply)(Options& options, Value value);
+};
+
+void set_intrinsics(Options& options, Value value) {
+    const std::string expected = "FX,FY,CX,CY in pixels, with positive focal lengths";
+    const std::vector<double> k = value.numbers(4, expected);
+    if (k[0] <= 0 || k[1] <= 0) {
+        value.reject(expected);
+    }
+    options.intrinsics = cv::Matx33d(k[0], 0, k[2], 0, k[1], k[3], 0, 0, 1);
+}
+
+void set_pose(Options& options, Value value) {
+    const std::vector<double> pose = value.numbers(6, "RX,RY,RZ,TX,TY,TZ: an rvec and a tvec");
+    options.rvec = cv::Vec3d(&pose[0]);
+    options.tvec = cv::Vec3d(&pose[3]);
+}
+
+void set_background(Options& options, Value value) {
+    options.transparent = lower_case(value.text) == "transparent";
+    options.background = options.transparent ? Eigen::Vector3f::Zero() : value.color();
+}
+
+void set_explain(Options& options, Value value) {
+    const std::vector<int> pixel =
+        value.integers(2, 0, max_side, "a pixel as X,Y, such as 400,300");
+    options.explain = cv::Point(pixel[0], pixel[1]);
+}
+
+// The names of a choice are in the order of its enum.
+// clang-format off
+const std::vector<Flag> flags{
+    {"rotate", Takes::Text, [](Options& o, Value v) { o.angle_degrees = v.numbers(1, "degrees, such as 20 or -7.5")[0]; }},
+    {"help", Takes::Nothing, [](Options& o, Value) { o.task = Task::Help; }},
+    {"version", Takes::Nothing, [](Options& o, Value) { o.task = Task::Version; }},
+    {"info", Takes::Nothing, [](Options& o, Value) { o.task = Task::Info; }},
+    {"check", Takes::Nothing, [](Options& o, Value) { o.task = Task::Check; }},
+    {"report", Takes::Text, [](Options& o, Value v) { o.report = v.file(); }},
+    {"explain", Takes::Text, set_explain},
+    {"scene", Takes::Text, [](Options& o, Value v) { o.scene = static_cast<course::SceneName>(v.choice({"two-triangles", "triangle"})); }},
+    {"axis", Takes::Text, [](Options& o, Value v) { o.axis = v.direction(); }},
+    {"size", Takes::Text, [](Options& o, Value v) { o.size = v.size(); }},
+    {"aa", Takes::Text, [](Options& o, Value v) { o.anti_aliasing = static_cast<AntiAliasing>(v.choice({anti_aliasing_names.begin(), anti_aliasing_names.end()})); }},
+    {"wireframe", Takes::Nothing, [](Options& o, Value) { o.wireframe = true; }},
+    {"shading", Takes::Text, [](Options& o, Value v) { o.shading = static_cast<Shading>(v.choice({"unlit", "lit", "normals"})); }},
+    {"background", Takes::Text, set_background},
+    {"kernel", Takes::Text, [](Options& o, Value v) { o.kernel = static_cast<Kernel>(v.choice({"scalar", "vector"})); }},
+    {"threads", Takes::Text, [](Options& o, Value v) { o.threads = v.integer(1, max_threads); }},
+    {"eye", Takes::Text, [](Options& o, Value v) { o.eye = v.point(); }},
+    {"target", Takes::Text, [](Options& o, Value v) { o.target = v.point(); }},
+    {"up", Takes::Text, [](Options& o, Value v) { o.up = v.direction(); }},
+    {"fov", Takes::Text, [](Options& o, Value v) { o.fov_degrees = v.number_between(0.001, 180, "degrees between 0.001 and 180"); }},
+    {"ortho", Takes::Nothing, [](Options& o, Value) { o.orthographic = true; }},
+    {"intrinsics", Takes::Text, set_intrinsics},
+    {"pose", Takes::Text, set_pose},
+    {"frames", Takes::Text, [](Options& o, Value v) { o.frames = v.integer(1, max_frames); }},
+    {"depth", Takes::Text, [](Options& o, Value v) { o.depth = v.file(); }},
+    {"depth-scale", Takes::Text, [](Options& o, Value v) { o.depth_scale = v.number_between(0, unbounded, "a positive number"); }},
+    {"ids", Takes::Text, [](Options& o, Value v) { o.ids = v.file(); }},
+    {"mask", Takes::Text, [](Options& o, Value v) { o.mask = v.file(); }},
+};
+// clang-format on
+
+std::string suggested_flag(std::string_view name) {
+    std::vector<std::string_view> names(flags.size());
+    std::transform(flags.begin(), flags.end(), names.begin(),
+                   [](const Flag& flag) { return flag.name; });
+    return suggestion(name, names, "--");
+}
+
+[[noreturn]] void refuse_unknown(const std::string& typed) {
+    const std::string name = typed.substr(0, typed.find('='));
+    const std::size_t dashes = std::min(name.find_first_not_of('-'), name.size());
+    std::string remedy = suggested_flag(name.substr(dashes));
+    if (name == "-o" || name == "--out" || name == "--output") {
+        remedy = "give the picture's name by itself, as in 'Rasterizer out.png'";
+    } else if (dashes == 1) {
+        remedy += "All but -r and -h start with two dashes, and --help lists the options";
+    } else {
+        remedy += "--help lists the options";
+    }
+    throw std::invalid_argument("unknown option '" + typed + "': " + remedy);
+}
+
+// The flag with this name, or the only one whose name begins so.
+const Flag& find_flag(const std::string& name, const std::string& typed) {
+    std::vector<const Flag*> found;
+    std::vector<std::string> names;
+    for (const Flag& flag : flags) {
+        if (flag.name == name) {
+            return flag;
+        }
+        if (!name.empty() && starts_with(flag.name, name)) {
+            found.push_back(&flag);
+            names.push_back("--" + std::string(flag.name));
+        }
+    }
+    if (found.empty()) {
+        refuse_unknown(typed);
+    }
+    if (found.size() > 1) {
+        throw std::invalid_argument("'" + typed + "' is cut too short: did you mean " +
+                                    alternatives({names.begin(), names.end()}) + "?");
+    }
+    return *found[0];
+}
+
+// One argument that begins with a dash.
+struct Typed {
+    const Flag& flag;
+    std::string name;                  // For messages.
+    std::optional<std::string> value;  // If it is joined on.
+};
+
+Typed split(const std::string& typed) {
+    if (starts_with(typed, "--")) {
+        const std::size_t equals = typed.find('=');
+        const Flag& flag = find_flag(typed.substr(0, equals).substr(2), typed);
+        return {flag, "--" + std::string(flag.name),
+                equals < typed.size() ? std::optional(typed.substr(equals + 1)) : std::nullopt};
+    }
+    if (typed[1] == 'h') {
+        return {find_flag("help", typed), "-h", std::nullopt};
+    }
+    if (typed[1] != 'r' || typed == "-rotate" || typed == "-report") {
+        refuse_unknown(typed);
+    }
+    return {find_flag("rotate", typed), "-r",
+            typed.size() > 2 ? std::optional(typed.substr(2)) : std::nullopt};
+}
+
+}  // namespace
+
+CommandLine read_command_line(const std::vector<std::string>& arguments) {
+    CommandLine line;
+    bool flags_ended = false;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const std::string& argument = arguments[i];
+        if (flags_ended || argument.size() < 2 || argument[0] != '-') {
+            line.files.push_back(std::filesystem::u8path(argument));
+            continue;
+        }
+        if (argument == "--") {
+            flags_ended = true;
+            continue;
+        }
+        auto [flag, name, value] = split(argument);
+        if (flag.takes == Takes::Nothing && value) {
+            throw std::invalid_argument(name + " takes no value: put a space before a file's name");
+        }
+        if (flag.takes == Takes::Text && !value) {
+            if (++i == arguments.size()) {
+                throw std::invalid_argument(name + " needs a value: --help shows which");
+            }
+            value = arguments[i];
+        }
+        flag.apply(line.options, {name, value.value_or(""), line.warnings});
+        line.given.insert("--" + std::string(flag.name));
+        if (line.options.task == Task::Help || line.options.task == Task::Version) {
+            break;
+        }
+    }
+    return line;
+}
+
+}  // namespace rst::app

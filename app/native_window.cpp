@@ -1,0 +1,110 @@
+// Opens the window, and works round its back ends.
+#include "app/native_window.hpp"
+
+#include <cctype>
+#include <regex>
+#include <stdexcept>
+
+#include "app/terminal.hpp"
+#include "platform/platform.hpp"
+
+namespace rst::app {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr const char* name = "Rasterizer";
+constexpr int poll_milliseconds = 15;
+constexpr int wheel_notch = 120;
+constexpr std::chrono::milliseconds wheel_pause{250};
+
+bool is_qt() {
+    static const bool answer = std::regex_search(cv::getBuildInformation(), std::regex("QT: +YES"));
+    return answer;
+}
+
+}  // namespace
+
+NativeWindow::NativeWindow(OnMouse on_mouse) : on_mouse_(std::move(on_mouse)) {
+    // A window manager may centre it while it is empty, and it would then grow off the screen.
+    open({60, 40});
+}
+
+NativeWindow::~NativeWindow() {
+    cv::destroyAllWindows();
+}
+
+void NativeWindow::open(cv::Point corner) {
+    const std::string no_display =
+        "cannot open a window, as there is no working display: pass a filename to save a picture, "
+        "as in 'Rasterizer output.png'";
+    try {
+        platform::with_last_words("Rasterizer: " + no_display + "\n", error_status, [] {
+            // Without WINDOW_GUI_NORMAL, Qt adds a toolbar and widens the window.
+            cv::namedWindow(name, cv::WINDOW_AUTOSIZE | cv::WINDOW_GUI_NORMAL);
+        });
+    } catch (const cv::Exception&) {
+        throw std::runtime_error(no_display);
+    }
+    cv::moveWindow(name, corner.x, corner.y);
+    cv::setMouseCallback(name, on_event, this);
+    watch_.emplace([](int property) { return cv::getWindowProperty(name, property); });
+}
+
+void NativeWindow::show(const cv::Mat& picture) {
+    picture_ = picture;
+    cv::imshow(name, picture);
+}
+
+void NativeWindow::set_title(const std::string& title) {
+    title_ = title;
+    cv::setWindowTitle(name, title);
+}
+
+char NativeWindow::next_key() {
+    if (zoomed_at_ && Clock::now() - *zoomed_at_ > wheel_pause) {
+        undo_zoom();
+    }
+    // cv::waitKey would give the arrows as Q, R, S and T.
+    const int code = cv::waitKeyEx(poll_milliseconds);
+    const int symbol = code & 0xFFFF;  // GTK puts the modifiers above.
+    return code < 0 || symbol > 127 ? '\0' : static_cast<char>(std::tolower(symbol));
+}
+
+int NativeWindow::take_wheel_notches() {
+    const int notches = wheel_ / wheel_notch;
+    wheel_ %= wheel_notch;
+    return notches;
+}
+
+// Qt also magnifies the bitmap when the wheel turns forwards, and OpenCV has no call to prevent or
+// undo that. So once the wheel rests, a new window takes the old one's place.
+void NativeWindow::undo_zoom() {
+    zoomed_at_.reset();
+    const cv::Point place = cv::getWindowImageRect(name).tl();
+    cv::destroyWindow(name);
+    open(place);
+    show(picture_);
+    set_title(title_);
+    // moveWindow places the corner of the border, whose width shows only now.
+    cv::waitKeyEx(4 * poll_milliseconds);
+    if (!is_closed()) {
+        const cv::Point corner = 2 * place - cv::getWindowImageRect(name).tl();
+        cv::moveWindow(name, corner.x, corner.y);
+    }
+}
+
+void NativeWindow::on_event(int event, int x, int y, int flags, void* window) {
+    NativeWindow& self = *static_cast<NativeWindow*>(window);
+    if (event != cv::EVENT_MOUSEWHEEL && event != cv::EVENT_MOUSEHWHEEL) {
+        self.on_mouse_(event, {x, y}, flags);
+        return;
+    }
+    const int turn = cv::getMouseWheelDelta(flags);
+    self.wheel_ += event == cv::EVENT_MOUSEWHEEL ? turn : 0;
+    if ((turn > 0 || self.zoomed_at_) && is_qt()) {
+        self.zoomed_at_ = Clock::now();
+    }
+}
+
+}  // namespace rst::app

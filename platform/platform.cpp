@@ -1,0 +1,206 @@
+// The only calls to the operating system: Windows first, then POSIX.
+#include "platform/platform.hpp"
+
+#ifdef _WIN32
+
+// clang-format off
+#include <windows.h>
+#include <shellapi.h>
+// clang-format on
+
+#include <filesystem>
+#include <iostream>
+#include <mutex>
+#include <sstream>
+
+namespace rst::platform {
+namespace {
+
+bool is_console(DWORD stream) {
+    DWORD mode = 0;
+    return GetConsoleMode(GetStdHandle(stream), &mode) != 0;
+}
+
+std::wstring widen(std::string_view bytes, UINT code_page, DWORD flags) {
+    std::wstring wide(bytes.size(), L'\0');
+    const int size = static_cast<int>(bytes.size());
+    wide.resize(MultiByteToWideChar(code_page, flags, bytes.data(), size, wide.data(), size));
+    return wide;
+}
+
+// A console takes UTF-16 whatever its code page, which is the shell's and not ours to change.
+class Console : public std::stringbuf {
+public:
+    explicit Console(DWORD stream) : handle_(GetStdHandle(stream)) {}
+
+private:
+    int sync() override {
+        const std::wstring wide = widen(str(), CP_UTF8, 0);
+        str("");
+        DWORD written = 0;
+        WriteConsoleW(handle_, wide.data(), static_cast<DWORD>(wide.size()), &written, nullptr);
+        return 0;
+    }
+
+    HANDLE handle_;
+};
+
+std::mutex uninterrupted;
+
+// Runs on a thread of its own. The process ends once it returns, so the lock is never given back.
+BOOL WINAPI wait_for_work(DWORD /*event*/) {
+    uninterrupted.lock();
+    return FALSE;
+}
+
+}  // namespace
+
+std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
+    // The streams outlive every static object, so their buffers are never freed.
+    if (is_console(STD_OUTPUT_HANDLE)) {
+        std::cout.rdbuf(new Console(STD_OUTPUT_HANDLE));
+    }
+    if (is_console(STD_ERROR_HANDLE)) {
+        std::cerr.rdbuf(new Console(STD_ERROR_HANDLE));
+    }
+    SetConsoleCtrlHandler(wait_for_work, TRUE);
+
+    int count = 0;
+    wchar_t** const wide = CommandLineToArgvW(GetCommandLineW(), &count);
+    std::vector<std::string> arguments;
+    for (int i = 1; i < count; ++i) {
+        arguments.push_back(std::filesystem::path(wide[i]).u8string());
+    }
+    LocalFree(wide);
+    return arguments;
+}
+
+bool stderr_is_terminal() {
+    return is_console(STD_ERROR_HANDLE);
+}
+
+std::optional<std::string> decode(std::string_view bytes, Encoding encoding) {
+    const std::wstring wide =
+        widen(bytes, encoding == Encoding::Gbk ? 936 : CP_UTF8, MB_ERR_INVALID_CHARS);
+    if (wide.empty() && !bytes.empty()) {
+        return std::nullopt;
+    }
+    return std::filesystem::path(wide).u8string();
+}
+
+void without_interruption(const std::function<void()>& work) {
+    const std::lock_guard<std::mutex> lock(uninterrupted);
+    work();
+}
+
+void with_last_words(std::string_view /*line*/, int /*status*/, const std::function<void()>& work) {
+    work();  // Only the toolkits of X11 and Wayland abort.
+}
+
+}  // namespace rst::platform
+
+#else
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdint>
+#include <cstdlib>
+
+namespace rst::platform {
+namespace {
+
+// A signal handler can reach nothing but globals.
+std::atomic<int> held_signal{0};
+struct {
+    int descriptor = STDERR_FILENO;
+    std::string_view line;
+    int status = 0;
+} last_words;
+
+// Handles a signal while it lives. One that was held is then raised again.
+class Handler {
+public:
+    Handler(int signal, void (*handler)(int))
+        : signal_(signal), previous_(std::signal(signal, handler)) {}
+    Handler(const Handler&) = delete;
+    Handler& operator=(const Handler&) = delete;
+    ~Handler() {
+        std::signal(signal_, previous_);
+        if (int own = signal_; held_signal.compare_exchange_strong(own, 0)) {
+            std::raise(signal_);
+        }
+    }
+
+private:
+    int signal_;
+    void (*previous_)(int);
+};
+
+struct SilentStderr {
+    SilentStderr() {
+        if (const int nowhere = open("/dev/null", O_WRONLY); nowhere >= 0) {
+            dup2(nowhere, STDERR_FILENO);
+            close(nowhere);
+        }
+    }
+    ~SilentStderr() {
+        dup2(real, STDERR_FILENO);
+        close(real);
+    }
+
+    int real = dup(STDERR_FILENO);
+};
+
+}  // namespace
+
+std::vector<std::string> start_program(int argc, char** argv) {
+    std::signal(SIGXFSZ, SIG_IGN);
+    return {argv + (argc > 0 ? 1 : 0), argv + argc};
+}
+
+bool stderr_is_terminal() {
+    return isatty(STDERR_FILENO) != 0;
+}
+
+std::optional<std::string> decode(std::string_view bytes, Encoding encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding == Encoding::Gbk ? "GBK" : "UTF-8");
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        return std::nullopt;
+    }
+    std::string text(3 * bytes.size(), '\0');
+    char* from = const_cast<char*>(bytes.data());
+    char* to = text.data();
+    std::size_t unread = bytes.size();
+    std::size_t room = text.size();
+    iconv(converter, &from, &unread, &to, &room);
+    iconv_close(converter);
+    text.resize(text.size() - room);
+    return unread == 0 ? std::optional(text) : std::nullopt;
+}
+
+void without_interruption(const std::function<void()>& work) {
+    const auto hold = [](int signal) { held_signal = signal; };
+    const Handler interrupt(SIGINT, hold);
+    const Handler terminate(SIGTERM, hold);
+    const Handler hang_up(SIGHUP, hold);
+    work();
+}
+
+void with_last_words(std::string_view line, int exit_status, const std::function<void()>& work) {
+    const SilentStderr silence;
+    last_words = {silence.real, line, exit_status};
+    const Handler on_abort(SIGABRT, [](int /*signal*/) {
+        [[maybe_unused]] const auto written =
+            write(last_words.descriptor, last_words.line.data(), last_words.line.size());
+        std::_Exit(last_words.status);
+    });
+    work();
+}
+
+}  // namespace rst::platform
+
+#endif

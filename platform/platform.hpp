@@ -1,0 +1,36 @@
+// All that Windows and POSIX do differently. Text is UTF-8 on both.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+namespace rst::platform {
+
+// The arguments after the program's name. Also readies the standard streams for UTF-8, and makes a
+// write past the file size limit fail as a full disk does.
+std::vector<std::string> start_program(int argc, char** argv);
+
+bool stderr_is_terminal();
+
+// GBK is what programs on a Chinese Windows write into files.
+enum class Encoding { Utf8, Gbk };
+
+// The bytes as UTF-8, or nothing if they are not text in that encoding.
+std::optional<std::string> decode(std::string_view bytes, Encoding encoding);
+
+// Ctrl-C, a request to end and a closed terminal take effect only after `work`. Not reentrant.
+void without_interruption(const std::function<void()>& work);
+
+// Drops what `work` prints to standard error. If it aborts, the program prints `line` and exits.
+void with_last_words(std::string_view line, int exit_status, const std::function<void()>& work);
+
+// Windows words its own codes in the local code page, and the portable ones in English.
+inline std::string cause_of(const std::error_code& error) {
+    return error.default_error_condition().message();
+}
+
+}  // namespace rst::platform

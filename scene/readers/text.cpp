@@ -1,0 +1,29 @@
+// Names from a file, fit for messages.
+#include "scene/readers/text.hpp"
+
+#include "platform/platform.hpp"
+
+namespace rst::readers {
+
+std::string as_text(std::string_view bytes) {
+    for (const auto encoding : {platform::Encoding::Utf8, platform::Encoding::Gbk}) {
+        if (std::optional<std::string> text = platform::decode(bytes, encoding)) {
+            return *text;
+        }
+    }
+    std::string text(bytes);
+    std::replace_if(
+        text.begin(), text.end(), [](unsigned char c) { return c > 127; }, '?');
+    return text;
+}
+
+std::string in_quotes(std::string_view bytes) {
+    const std::string text = as_text(bytes);
+    std::size_t length = std::min<std::size_t>(text.size(), 120);
+    while ((text[length] & 0xC0) == 0x80) {  // Not in the middle of a character.
+        --length;
+    }
+    return "'" + text.substr(0, length) + (length < text.size() ? "...'" : "'");
+}
+
+}  // namespace rst::readers
