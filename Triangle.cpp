@@ -1,4 +1,5 @@
-// The triangle's edge functions, inside test, barycentric coordinates and bounding box.
+// The triangle's edge functions, inside test, bounding box, barycentrics and perspective
+// correction.
 #include "Triangle.hpp"
 
 #include <algorithm>
@@ -41,7 +42,7 @@ std::array<double, 3> barycentrics(const Edges& edges, SubpixelPoint p) {
 }  // namespace rst
 
 std::int64_t Triangle::signedDoubleArea() const {
-    return rst::edge_through(rst::snap(v[0]), rst::snap(v[1])).at(rst::snap(v[2]));
+    return rst::signed_double_area(rst::snap(v[0]), rst::snap(v[1]), rst::snap(v[2]));
 }
 
 rst::Edges Triangle::edges() const {
@@ -61,6 +62,30 @@ rst::PixelBox Triangle::boundingBox(int width, int height) const {
     const auto pixel = [](float coordinate) { return static_cast<int>(std::floor(coordinate)); };
     return {std::max(pixel(left), 0), std::max(pixel(top), 0), std::min(pixel(right), width - 1),
             std::min(pixel(bottom), height - 1)};
+}
+
+// Equal steps on the screen are not equal steps in space, so the screen's barycentrics cannot mix
+// the distances w. They can mix 1/w, which is what z holds: 1/w = alpha/w0 + beta/w1 + gamma/w2.
+float Triangle::perspectiveCorrectDepth(const std::array<double, 3>& barycentrics) const {
+    const auto [alpha, beta, gamma] = barycentrics;
+    return static_cast<float>(alpha * v[0].z() + beta * v[1].z() + gamma * v[2].z());
+}
+
+// A colour c mixes as c = (alpha c0/w0 + beta c1/w1 + gamma c2/w2) / (alpha/w0 + beta/w1 +
+// gamma/w2). The barycentrics are three areas over their sum, and that sum cancels here, so the
+// areas serve.
+Eigen::Vector3f Triangle::perspectiveCorrectWeights(float x, float y) const {
+    std::array<float, 3> area_per_w{};
+    for (int i = 0; i < 3; ++i) {
+        const Eigen::Vector3f& p = v[(i + 1) % 3];
+        const Eigen::Vector3f& q = v[(i + 2) % 3];
+        area_per_w[i] = ((p.x() - x) * (q.y() - y) - (p.y() - y) * (q.x() - x)) * per_w[i];
+    }
+    const float per_sum = 1 / (area_per_w[0] + area_per_w[1] + area_per_w[2]);
+    const auto weight = [&](int i) {
+        return std::min(std::max(-rst::max_weight, area_per_w[i] * per_sum), rst::max_weight);
+    };
+    return {1 - weight(1) - weight(2), weight(1), weight(2)};
 }
 
 Triangle::Triangle() {

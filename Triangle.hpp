@@ -1,4 +1,4 @@
-// A triangle: its vertices and attributes, and the edge functions that say what lies inside it.
+// A triangle: its vertices and attributes, what lies inside it, and how to interpolate over it.
 #pragma once
 
 #include <Eigen/Core>
@@ -17,6 +17,11 @@ struct SubpixelPoint {
     std::int64_t x = 0;
     std::int64_t y = 0;
 };
+
+/// Twice the triangle's area: positive if its corners run clockwise in the picture.
+inline std::int64_t signed_double_area(SubpixelPoint a, SubpixelPoint b, SubpixelPoint c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
 
 /// E(p) = a x + b y + c: zero on the edge's line, and positive on the triangle's side of it.
 /// Its value is twice the area of the triangle that p forms with the edge.
@@ -41,6 +46,9 @@ bool inside(const Edges& edges, SubpixelPoint p);
 /// How much of each vertex there is at p, on the screen. They sum to 1.
 std::array<double, 3> barycentrics(const Edges& edges, SubpixelPoint p);
 
+/// Far outside a triangle, its weights are cut off at this, so that they stay finite.
+constexpr float max_weight = 65536;
+
 /// The pixels from (left, top) to (right, bottom), both included.
 struct PixelBox {
     int left = 0;
@@ -60,8 +68,9 @@ public:
     std::array<Eigen::Vector3f, 3> color;  ///< RGB, 0 to 1.
     std::array<Eigen::Vector2f, 3> tex_coords;
     std::array<Eigen::Vector3f, 3> normal;
+    std::array<float, 3> per_w{1, 1, 1};  ///< Each vertex's 1/w, which is 1 without perspective.
 
-    /// Everything starts at zero.
+    /// Everything else starts at zero.
     Triangle();
 
     Eigen::Vector3f a() const { return v[0]; }
@@ -87,4 +96,9 @@ public:
     rst::Edges edges() const;
     /// The pixels of a width x height picture that the triangle could touch.
     rst::PixelBox boundingBox(int width, int height) const;
+
+    /// The nearness at the point that has these barycentrics on the screen.
+    float perspectiveCorrectDepth(const std::array<double, 3>& barycentrics) const;
+    /// How much of each vertex there is, in space, at the point that (x, y) shows. They sum to 1.
+    Eigen::Vector3f perspectiveCorrectWeights(float x, float y) const;
 };

@@ -1,26 +1,29 @@
-// The rasterizer class, and the plain loop that says what every picture must be.
+// The plain loop that says what every picture must be, the resolve, and the rasterizer class.
 #include "rasterizer.hpp"
 
-#include <optional>
+#include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
-#include "pipeline/clip.hpp"
-#include "pipeline/depth_map.hpp"
-#include "pipeline/frame.hpp"
-#include "pipeline/interpolator.hpp"
-#include "pipeline/lines.hpp"
-#include "pipeline/resolve.hpp"
+#include "pipeline/buffers/buffer_store.hpp"
+#include "pipeline/clip/clip.hpp"
+#include "pipeline/fragments/plain_shader.hpp"
+#include "pipeline/outputs/lines.hpp"
+#include "pipeline/outputs/map_writer.hpp"
+#include "pipeline/tiles/tile_renderer.hpp"
 
 namespace rst {
-namespace {
 
 using namespace pipeline;
+
+namespace {
 
 // The plain loop. `samples` is the depth buffer and the colour buffer: one of each for every sample
 // of every pixel. The vector kernel is a faster way to leave the same bytes in them, and is the
 // default: run with `--kernel scalar` to step through this loop or to see your changes to it.
-void rasterize_triangle(const Triangle& triangle, Interpolator surface, SampleBuffer& samples) {
+template <class AnyShader>
+void rasterize_triangle(const Triangle& triangle, AnyShader&& shader, SampleBuffer& samples) {
     const FrameLayout& layout = samples.layout();
     const Edges edges = triangle.edges();
 
@@ -31,54 +34,73 @@ void rasterize_triangle(const Triangle& triangle, Interpolator surface, SampleBu
             std::optional<Color> color;
             for (int s = 0; s < layout.pattern.count; ++s) {
                 // The inside test, for each sample of the pixel.
-                if (!inside(edges, sample_position(x, y, layout.pattern[s]))) {
+                const SubpixelPoint sample = sample_position(x, y, layout.pattern[s]);
+                if (!inside(edges, sample)) {
                     continue;
                 }
+                // The barycentrics on the screen, and from them the perspective-correct depth.
+                const std::array<double, 3> shares = barycentrics(edges, sample);
+                const float nearness = triangle.perspectiveCorrectDepth(shares);
                 // The depth test. Nearness is 1 / distance, so the larger is in front.
-                const float nearness = surface.nearness(x, y, layout.pattern[s]);
-                if (nearness <= samples.nearness(x, y, s) || surface.is_cut_out(x, y)) {
+                if (nearness <= samples.nearness(x, y, s)) {
                     continue;
                 }
-                // The colour is worked out once for the pixel, but each sample keeps its own
-                // colour and depth. That is what prevents the black edge.
+                // The shader runs once for the pixel, with the perspective-correct weights at its
+                // centre. It gives no colour where a texture has a hole.
                 if (!color) {
-                    color = surface.color(x, y);
+                    const Eigen::Vector3f weights =
+                        triangle.perspectiveCorrectWeights(center_of(x), center_of(y));
+                    color = shader(weights, x, y);
                 }
-                samples.nearness(x, y, s) = nearness;
-                samples.color(x, y, s) = *color;
+                // Each sample keeps its own depth and colour. That is what prevents the black edge.
+                if (color) {
+                    samples.nearness(x, y, s) = nearness;
+                    samples.color(x, y, s) = *color;
+                }
             }
         }
     }
 }
 
-void render(Frame& frame, DrawRange draws, SampleBuffer& samples) {
-    samples.prepare();
-    if (frame.uses_tiles()) {  // The vector kernel.
-        frame.tiles.render(draws, samples);
-        return;
+// The resolve: a pixel is the mean of its samples, with halves rounded to even. In a picture with
+// alpha, it is the mean of the drawn samples alone, and alpha is their share of the pixel.
+void resolve(const SampleBuffer& samples, cv::Mat& picture) {
+    const int count = samples.layout().pattern.count;
+    const int channels = picture.channels();
+    for (int y = 0; y < picture.rows; ++y) {
+        for (int x = 0; x < picture.cols; ++x) {
+            std::array<int, 4> sum{};  // Blue, green, red and alpha.
+            int summed = 0;
+            for (int s = 0; s < count; ++s) {
+                const Color color = samples.color(x, y, s);
+                if (channels == 3 || (color & opaque) != 0) {
+                    for (int i = 0; i < 4; ++i) {
+                        sum[i] += channel(color, i);
+                    }
+                    ++summed;
+                }
+            }
+            for (int i = 0; i < channels; ++i) {
+                const auto divisor = static_cast<float>(i == 3 ? count : std::max(summed, 1));
+                picture.ptr(y, x)[i] =
+                    static_cast<std::uint8_t>(std::lrint(static_cast<float>(sum[i]) / divisor));
+            }
+        }
     }
-    std::vector<Triangle> pieces;
+}
+
+// Model, view, projection, clipping and viewport. Clipping may cut a triangle into several pieces.
+template <class Visit>
+void for_each_piece(DrawRange draws, const Visit& visit) {
+    std::vector<Piece> pieces;
     for (const DrawCall& draw : draws) {
-        for (int i = 0; i < draw.triangle_count; ++i) {
-            // Model, view, projection, clipping and viewport. Clipping may leave several pieces.
+        for (int i = 0; i < draw.triangle_count(); ++i) {
             project_triangle(draw, i, pieces);
-            for (const Triangle& triangle : pieces) {
-                rasterize_triangle(triangle, Interpolator(triangle, draw, i), samples);
+            for (const Piece& piece : pieces) {
+                visit(piece.on_screen(), piece);
             }
         }
     }
-}
-
-// The sample buffer, with everything drawn so far in it.
-SampleBuffer& finish(Frame& frame) {
-    render(frame, frame.waiting(), frame.samples);
-    frame.finished = frame.draws.size();
-    return frame.samples;
-}
-
-void draw_wireframe(Frame& frame, const DrawCall& draw) {
-    draw_edges(draw, finish(frame));
-    frame.floats_are_current = false;
 }
 
 }  // namespace
@@ -88,21 +110,32 @@ void draw_wireframe(Frame& frame, const DrawCall& draw) {
 void rasterizer::clear(Buffers buffers) {
     const bool color = (buffers & Buffers::Color) == Buffers::Color;
     const bool depth = (buffers & Buffers::Depth) == Buffers::Depth;
-    if (color != depth && !frame_->waiting().empty()) {
-        finish(*frame_);  // The other buffer keeps what was drawn.
+    if (color != depth && (finished_ < draws_.size() || !lines_.empty())) {
+        finish();  // The other buffer keeps what was drawn.
     }
     if (color) {
-        frame_->samples.clear_color(frame_->background);
-        frame_->floats_are_current = false;
+        samples_->clear_color(pack(background_));
+        lines_.clear();
+        floats_are_current_ = false;
     }
     if (depth) {
-        frame_->samples.clear_depth();
-        frame_->forget_draws();
+        samples_->clear_depth();
+        draws_.clear();
+        finished_ = 0;
+        pictures_read_ = 0;
     }
 }
 
+DrawCall rasterizer::capture(pos_buf_id positions, ind_buf_id indices, const Surface& surface) {
+    DrawCall draw = buffers_->bind(positions, indices, surface);
+    draw.transform = make_transform(model_, view_, projection_, width(), height(), depth_clip_);
+    draw.culling = culling_;
+    floats_are_current_ = false;
+    return draw;
+}
+
 void rasterizer::draw(pos_buf_id positions, ind_buf_id indices, Primitive /*primitive*/) {
-    draw_wireframe(*frame_, frame_->capture(positions, indices, Surface()));
+    lines_.push_back(capture(positions, indices, Surface()));
 }
 
 void rasterizer::draw(pos_buf_id positions, ind_buf_id indices, col_buf_id colors,
@@ -110,17 +143,21 @@ void rasterizer::draw(pos_buf_id positions, ind_buf_id indices, col_buf_id color
     Surface surface;
     surface.colors = colors;
     if (primitive == Primitive::Line) {
-        draw_wireframe(*frame_, frame_->capture(positions, indices, surface));
+        lines_.push_back(capture(positions, indices, surface));
     } else {
         draw(positions, indices, surface);
     }
 }
 
 void rasterizer::draw(pos_buf_id positions, ind_buf_id indices, const Surface& surface) {
-    frame_->add(frame_->capture(positions, indices, surface));
-    if (!frame_->uses_tiles()) {
-        finish(*frame_);
+    DrawCall draw = capture(positions, indices, surface);
+    if (!draws_.empty()) {
+        draw.follow(draws_.back());
     }
+    if (!lines_.empty()) {
+        finish();  // This draw may cover them.
+    }
+    draws_.push_back(std::move(draw));
 }
 
 void rasterizer::set_pixel(const Eigen::Vector3f& point, const Eigen::Vector3f& color) {
@@ -128,119 +165,157 @@ void rasterizer::set_pixel(const Eigen::Vector3f& point, const Eigen::Vector3f& 
     const double x = point.x();
     const double y = point.y();
     if (x >= 0 && x < width() && y >= 0 && y < height()) {
-        finish(*frame_).fill_pixel(static_cast<int>(x), height() - 1 - static_cast<int>(y), packed);
-        frame_->floats_are_current = false;
+        finish().fill_pixel(static_cast<int>(x), height() - 1 - static_cast<int>(y), packed);
+        floats_are_current_ = false;
     }
+}
+
+SampleBuffer& rasterizer::finish() {
+    samples_->prepare();
+    if (const DrawRange waiting(draws_, finished_); !uses_vector_kernel()) {
+        for_each_piece(waiting, [&](const Triangle& triangle, const Piece& piece) {
+            rasterize_triangle(triangle, PlainShader(piece), *samples_);
+        });
+    } else if (!waiting.empty()) {
+        tiles_->render(waiting, samples_->layout(), {samples_.get()});
+    }
+    finished_ = draws_.size();
+    draw_edges(lines_, uses_vector_kernel() ? tiles_.get() : nullptr, *samples_);
+    lines_.clear();
+    return *samples_;
 }
 
 // Reading
 
+cv::Mat rasterizer::picture(int type) {
+    cv::Mat result(height(), width(), type);
+    if (!uses_vector_kernel()) {
+        resolve(finish(), result);
+    } else if (samples_->is_blank() && pictures_read_++ == 0) {
+        // The fast route keeps no samples. Taking it again would repeat every draw.
+        tiles_->render(DrawRange(draws_), samples_->layout(),
+                       {nullptr, &result, samples_->background()});
+        draw_edges(lines_, tiles_.get(), result);
+    } else {
+        tiles_->render({}, samples_->layout(), {&finish(), &result});
+    }
+    return result;
+}
+
 cv::Mat rasterizer::image() {
-    return frame_->uses_tiles() ? frame_->tiled_image() : resolve(finish(*frame_));
+    return picture(CV_8UC3);
 }
 
 cv::Mat rasterizer::image_with_alpha() {
-    return resolve_with_alpha(finish(*frame_));
+    return picture(CV_8UC4);
 }
 
 std::vector<Eigen::Vector3f>& rasterizer::frame_buffer() {
-    if (!frame_->floats_are_current) {
-        const cv::Mat picture = image();
-        const auto* pixels = picture.ptr<cv::Vec3b>();
-        frame_->floats.resize(picture.total());
-        std::transform(pixels, pixels + picture.total(), frame_->floats.begin(), to_rgb);
-        frame_->floats_are_current = true;
+    if (!floats_are_current_) {
+        const cv::Mat3b bgr = image();
+        floats_->resize(bgr.total());
+        std::transform(bgr[0], bgr[0] + bgr.total(), floats_->begin(), to_rgb);
+        floats_are_current_ = true;
     }
-    return frame_->floats;
+    return *floats_;
 }
 
-cv::Mat rasterizer::triangle_ids() {
-    // The same draws again, with one sample a pixel and ids for colours.
-    const std::vector<DrawCall> draws = frame_->id_draws();
-    SampleBuffer centers(FrameLayout(width(), height(), SamplePattern::Center));
-    centers.clear_color(static_cast<Color>(-1));
-    render(*frame_, {draws.data(), draws.data() + draws.size()}, centers);
-    return read_ids(centers);
+void rasterizer::read_maps(int wanted, Maps& maps) {
+    const FrameLayout centers(width(), height(), SamplePattern::Center);
+    const MapWriter writer(wanted, {width(), height()}, DrawRange(draws_), maps);
+    if (uses_vector_kernel()) {
+        tiles_->render(DrawRange(draws_), centers, {nullptr, nullptr, 0, &writer});
+        return;
+    }
+    // The same loop, with one sample a pixel, and a shader that says which triangle it is.
+    SampleBuffer ids(centers);
+    ids.clear_color(no_triangle);
+    ids.prepare();
+    for_each_triangle([&](const Triangle& triangle, const Piece& piece) {
+        rasterize_triangle(triangle, IdShader(piece), ids);
+    });
+    writer.write(ids);
 }
 
 cv::Mat rasterizer::depth() {
-    return depth_map(frame_->draws, triangle_ids(), frame_->tiles.threads());
+    Maps maps;
+    read_maps(Maps::Depth, maps);
+    return maps.depth;
+}
+
+cv::Mat rasterizer::triangle_ids() {
+    Maps maps;
+    read_maps(Maps::TriangleIds, maps);
+    return maps.triangle_ids;
 }
 
 Eigen::Vector3f rasterizer::sample_color(int x, int y, int sample) {
-    frame_->check_sample(x, y, sample);
-    return to_rgb(to_bgr(finish(*frame_).color(x, y, sample)));
+    samples_->layout().check_sample(x, y, sample);
+    return to_rgb(to_bgr(finish().color(x, y, sample)));
 }
 
 float rasterizer::sample_depth(int x, int y, int sample) {
-    frame_->check_sample(x, y, sample);
-    return distance_of(finish(*frame_).nearness(x, y, sample), frame_->is_perspective());
+    samples_->layout().check_sample(x, y, sample);
+    return distance_of(finish().nearness(x, y, sample), DrawRange(draws_).is_perspective());
 }
 
-// Loading and settings
+void rasterizer::for_each_triangle(
+    const std::function<void(const Triangle&, const Piece&)>& visit) const {
+    for_each_piece(DrawRange(draws_), visit);
+}
+
+// Settings
 
 rasterizer::rasterizer(int width, int height)
-    : frame_(std::make_unique<Frame>(FrameLayout(width, height, SamplePattern::Grid2x2))) {}
+    : buffers_(std::make_unique<BufferStore>()),
+      samples_(std::make_unique<SampleBuffer>(FrameLayout(width, height, SamplePattern::Grid2x2))),
+      tiles_(std::make_unique<TileRenderer>()),
+      floats_(std::make_unique<std::vector<Eigen::Vector3f>>()) {}
 rasterizer::rasterizer(rasterizer&& other) noexcept = default;
 rasterizer& rasterizer::operator=(rasterizer&& other) noexcept = default;
 rasterizer::~rasterizer() = default;
 
 int rasterizer::width() const {
-    return frame_->samples.layout().width;
+    return samples_->layout().width;
 }
 int rasterizer::height() const {
-    return frame_->samples.layout().height;
+    return samples_->layout().height;
 }
 int rasterizer::samples_per_pixel() const {
-    return frame_->samples.layout().pattern.count;
-}
-
-pos_buf_id rasterizer::load_positions(std::vector<Eigen::Vector3f> positions) {
-    return frame_->buffers.add_positions(std::move(positions));
-}
-ind_buf_id rasterizer::load_indices(std::vector<Eigen::Vector3i> indices) {
-    return frame_->buffers.add_indices(std::move(indices));
-}
-col_buf_id rasterizer::load_colors(std::vector<Eigen::Vector3f> colors) {
-    return frame_->buffers.add_colors(std::move(colors));
-}
-nor_buf_id rasterizer::load_normals(std::vector<Eigen::Vector3f> normals) {
-    return frame_->buffers.add_normals(std::move(normals));
-}
-uv_buf_id rasterizer::load_tex_coords(std::vector<Eigen::Vector2f> tex_coords) {
-    return frame_->buffers.add_tex_coords(std::move(tex_coords));
-}
-tex_buf_id rasterizer::load_texture(const cv::Mat& picture, const TextureOptions& options) {
-    return frame_->buffers.add_texture(picture, options);
+    return samples_->layout().pattern.count;
 }
 
 void rasterizer::set_model(const Eigen::Matrix4f& model) {
-    frame_->model = checked_matrix(model, "model");
+    model_ = checked_matrix(model, "model");
 }
 void rasterizer::set_view(const Eigen::Matrix4f& view) {
-    frame_->view = checked_matrix(view, "view");
+    view_ = checked_matrix(view, "view");
 }
 void rasterizer::set_projection(const Eigen::Matrix4f& projection) {
-    frame_->projection = checked_matrix(projection, "projection");
+    projection_ = checked_matrix(projection, "projection");
 }
 void rasterizer::set_depth_clip(bool enabled) {
-    frame_->depth_clip = enabled;
+    depth_clip_ = enabled;
 }
 void rasterizer::set_culling(Culling culling) {
-    frame_->culling = culling;
+    culling_ = culling;
 }
 void rasterizer::set_background(const Eigen::Vector3f& color) {
-    frame_->background = pack(checked_rgb(color));
+    background_ = checked_rgb(color);
 }
 void rasterizer::set_sample_pattern(SamplePattern pattern) {
-    frame_->samples = SampleBuffer(FrameLayout(width(), height(), pattern));
+    *samples_ = SampleBuffer(FrameLayout(width(), height(), pattern));
     clear(Buffers::Color | Buffers::Depth);
 }
 void rasterizer::set_kernel(Kernel kernel) {
-    frame_->kernel = kernel;
+    kernel_ = kernel;
 }
 void rasterizer::set_threads(int threads) {
-    frame_->tiles.set_threads(threads);
+    tiles_->set_threads(threads);
+}
+
+bool rasterizer::uses_vector_kernel() const {
+    return kernel_ == Kernel::Vector && vector_kernel() != nullptr;
 }
 
 std::string vector_target() {

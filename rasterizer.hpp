@@ -4,12 +4,15 @@
 #include <Eigen/Core>
 #include <Eigen/Geometry>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <opencv2/core.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "Triangle.hpp"
+#include "pipeline/maps.hpp"
 #include "pipeline/settings.hpp"
 
 namespace rst {
@@ -30,14 +33,18 @@ enum class Primitive { Line, Triangle };
 std::string vector_target();
 
 namespace pipeline {
-struct Frame;
-}
+class BufferStore;
+class SampleBuffer;
+class TileRenderer;
+struct DrawCall;
+struct Piece;
+}  // namespace pipeline
 
 /// The eye looks down -z with y up. Colours are RGB from 0 to 255.
 ///
 /// A bad argument throws std::invalid_argument, which names the cause, and changes nothing. Lack
 /// of memory throws std::bad_alloc or cv::Exception. One thread at a time may use a rasterizer,
-/// even to read from it; separate rasterizers share nothing.
+/// even to read from it; separate ones share only OpenCV's threads.
 class rasterizer {
 public:
     /// A black frame with 2x2 samples a pixel. Each side is from 1 to max_side.
@@ -49,11 +56,14 @@ public:
     int width() const;
     int height() const;
 
-    // Loading. The rasterizer keeps the data for as long as it lives: load once, draw often.
+    // Loading. The rasterizer keeps the data until it is unloaded: load once, draw often.
+    // These calls, and those of the next group, are in pipeline/buffers/loading.cpp.
 
     pos_buf_id load_positions(std::vector<Eigen::Vector3f> positions);
     /// Three indices into the positions for each triangle, counted from 0.
     ind_buf_id load_indices(std::vector<Eigen::Vector3i> indices);
+    /// With a flag for each triangle, which makes its clockwise side the front.
+    ind_buf_id load_indices(std::vector<Eigen::Vector3i> indices, std::vector<bool> reversed);
     /// Colours, normals and texture coordinates come one a position, and must be finite.
     col_buf_id load_colors(std::vector<Eigen::Vector3f> colors);
     nor_buf_id load_normals(std::vector<Eigen::Vector3f> normals);
@@ -61,6 +71,24 @@ public:
     uv_buf_id load_tex_coords(std::vector<Eigen::Vector2f> tex_coords);
     /// 8-bit grey, BGR or BGRA, top row first, as cv::imread gives it. Makes the mipmaps.
     tex_buf_id load_texture(const cv::Mat& picture, const TextureOptions& options = {});
+
+    // Changing what is loaded. A draw that was already made keeps the data that it was given. Sizes
+    // may change: the next draw throws if its buffers no longer fit each other.
+
+    void update(pos_buf_id handle, std::vector<Eigen::Vector3f> positions);
+    void update(ind_buf_id handle, std::vector<Eigen::Vector3i> indices);
+    void update(col_buf_id handle, std::vector<Eigen::Vector3f> colors);
+    void update(nor_buf_id handle, std::vector<Eigen::Vector3f> normals);
+    void update(uv_buf_id handle, std::vector<Eigen::Vector2f> tex_coords);
+    /// Without options, the texture keeps those that it had.
+    void update(tex_buf_id handle, const cv::Mat& picture,
+                const std::optional<TextureOptions>& options = std::nullopt);
+    void unload(pos_buf_id handle);
+    void unload(ind_buf_id handle);
+    void unload(col_buf_id handle);
+    void unload(nor_buf_id handle);
+    void unload(uv_buf_id handle);
+    void unload(tex_buf_id handle);
 
     // Settings. Each holds for the draws that follow. The matrices start as the identity.
 
@@ -90,7 +118,7 @@ public:
     void draw(pos_buf_id positions, ind_buf_id indices, Primitive primitive);
     /// Assignment 2: filled triangles, or their edges, in the vertices' colours.
     void draw(pos_buf_id positions, ind_buf_id indices, col_buf_id colors, Primitive primitive);
-    /// Filled triangles with lighting or a texture.
+    /// Filled triangles with lighting, a texture or a shader of your own.
     void draw(pos_buf_id positions, ind_buf_id indices, const Surface& surface);
     /// Paints the pixel that holds the point, with y up from the bottom row, if there is one.
     void set_pixel(const Eigen::Vector3f& point, const Eigen::Vector3f& color);
@@ -105,11 +133,13 @@ public:
     /// image() as RGB floats. The vector lives as long as the rasterizer, and is brought up to
     /// date only by this call. Writing to it does not change the frame.
     std::vector<Eigen::Vector3f>& frame_buffer();
-    /// CV_32FC1: the distance along the view axis at each pixel's centre, whatever the sample
-    /// pattern, in the units of eye space. 0 where no filled triangle is.
+    /// The maps that are `wanted`, such as Maps::Depth | Maps::DrawIds, in one pass. They are taken
+    /// at each pixel's centre, whatever the sample pattern. Like cv::Mat::create, this writes into
+    /// the memory of `maps` where that fits; the other maps are left as they are. Past 2^31
+    /// triangles since the depth was cleared, it throws std::overflow_error.
+    void read_maps(int wanted, Maps& maps);
+    /// One of those maps, in new memory.
     cv::Mat depth();
-    /// CV_32SC1: the filled triangle at each pixel's centre, or -1. They are counted from 0
-    /// through all draws since the depth was cleared; past 2^31 of them, this throws.
     cv::Mat triangle_ids();
 
     int samples_per_pixel() const;
@@ -118,9 +148,42 @@ public:
     /// That sample's distance along the view axis; infinite where nothing was drawn.
     float sample_depth(int x, int y, int sample);
 
+    // For the teaching tools, which tell a pixel's story from the pipeline's own numbers. The types
+    // in rst::pipeline may change in any release.
+
+    /// Each triangle on the screen since the depth was cleared, in the order of drawing.
+    void for_each_triangle(
+        const std::function<void(const Triangle&, const pipeline::Piece&)>& visit) const;
+    const std::vector<pipeline::DrawCall>& draws() const { return draws_; }
+    const pipeline::SampleBuffer& samples() const { return *samples_; }
+
 private:
-    friend struct pipeline::Frame;
-    std::unique_ptr<pipeline::Frame> frame_;
+    pipeline::DrawCall capture(pos_buf_id positions, ind_buf_id indices, const Surface& surface);
+    bool uses_vector_kernel() const;
+    /// Draws all that waits into the samples, and returns them.
+    pipeline::SampleBuffer& finish();
+    cv::Mat picture(int type);
+
+    Eigen::Matrix4f model_ = Eigen::Matrix4f::Identity();
+    Eigen::Matrix4f view_ = Eigen::Matrix4f::Identity();
+    Eigen::Matrix4f projection_ = Eigen::Matrix4f::Identity();
+    Eigen::Vector3f background_ = Eigen::Vector3f::Zero();
+    bool depth_clip_ = false;
+    Culling culling_ = Culling::None;
+    Kernel kernel_ = Kernel::Vector;
+
+    std::unique_ptr<pipeline::BufferStore> buffers_;
+    std::unique_ptr<pipeline::SampleBuffer> samples_;
+    std::unique_ptr<pipeline::TileRenderer> tiles_;
+
+    // Draws wait until a result is read, so that the vector kernel visits each tile once for all.
+    std::vector<pipeline::DrawCall> draws_;  // The filled ones since the depth was cleared.
+    std::size_t finished_ = 0;               // How many of them are in the samples.
+    std::vector<pipeline::DrawCall> lines_;  // Wireframes that wait behind them.
+    int pictures_read_ = 0;                  // Since the depth was cleared.
+
+    std::unique_ptr<std::vector<Eigen::Vector3f>> floats_;  // What frame_buffer() returns.
+    bool floats_are_current_ = false;
 };
 
 }  // namespace rst

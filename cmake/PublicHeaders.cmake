@@ -2,7 +2,8 @@
 # source, so that a subproject has the same includes as an installed copy and no others.
 
 set(rst_public_headers
-    rasterizer.hpp Triangle.hpp pipeline/settings.hpp
+    rasterizer.hpp Triangle.hpp
+    pipeline/handles.hpp pipeline/maps.hpp pipeline/settings.hpp pipeline/shader.hpp
     scene/camera.hpp scene/load_mesh.hpp scene/mesh.hpp scene/mesh_buffers.hpp scene/transforms.hpp)
 
 foreach(header IN LISTS rst_public_headers)

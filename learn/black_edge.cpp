@@ -1,16 +1,15 @@
 // Compare this loop with rasterize_triangle in rasterizer.cpp.
 #include "learn/black_edge.hpp"
 
-#include "learn/pieces.hpp"
-#include "pipeline/interpolator.hpp"
+#include "pipeline/fragments/plain_shader.hpp"
+#include "pipeline/outputs/sample_buffer.hpp"
 
 namespace rst::learn {
 namespace {
 
 using namespace pipeline;
 
-void rasterize(const Triangle& triangle, Interpolator surface, cv::Mat3b& colors,
-               cv::Mat1f& depths) {
+void rasterize(const Triangle& triangle, PlainShader shader, cv::Mat3b& colors, cv::Mat1f& depths) {
     constexpr SampleOffsets pattern = sample_offsets(SamplePattern::Grid2x2);
     const Edges edges = triangle.edges();
     const PixelBox box = triangle.boundingBox(colors.cols, colors.rows);
@@ -25,10 +24,15 @@ void rasterize(const Triangle& triangle, Interpolator surface, cv::Mat3b& colors
             }
             // The mistake: one covered sample claims the whole pixel's depth, and the samples
             // that were not covered count as black. Nothing behind can fill them in.
-            const float nearness = surface.nearness(x, y, pixel_center);
-            if (nearness > depths(y, x) && !surface.is_cut_out(x, y)) {
+            const float nearness = triangle.perspectiveCorrectDepth(
+                barycentrics(edges, sample_position(x, y, pixel_center)));
+            if (nearness <= depths(y, x)) {
+                continue;
+            }
+            if (const std::optional<Color> color =
+                    shader(triangle.perspectiveCorrectWeights(center_of(x), center_of(y)), x, y)) {
                 depths(y, x) = nearness;
-                colors(y, x) = to_bgr(surface.color(x, y)) * (covered / 4.0);
+                colors(y, x) = to_bgr(*color) * (covered / 4.0);
             }
         }
     }
@@ -37,11 +41,10 @@ void rasterize(const Triangle& triangle, Interpolator surface, cv::Mat3b& colors
 }  // namespace
 
 cv::Mat black_edge_picture(const rasterizer& source) {
-    const Frame& frame = Frame::of(source);
-    cv::Mat3b colors(source.height(), source.width(), to_bgr(frame.samples.background()));
+    cv::Mat3b colors(source.height(), source.width(), to_bgr(source.samples().background()));
     cv::Mat1f depths(source.height(), source.width(), nothing_drawn);
-    for_each_piece(frame, [&](const Triangle& triangle, const DrawCall& draw, int index) {
-        rasterize(triangle, Interpolator(triangle, draw, index), colors, depths);
+    source.for_each_triangle([&](const Triangle& triangle, const Piece& piece) {
+        rasterize(triangle, PlainShader(piece), colors, depths);
     });
     return colors;
 }

@@ -6,8 +6,8 @@
 #include <sstream>
 #include <vector>
 
-#include "learn/pieces.hpp"
-#include "pipeline/interpolator.hpp"
+#include "pipeline/fragments/plain_shader.hpp"
+#include "pipeline/outputs/sample_buffer.hpp"
 
 namespace rst::learn {
 namespace {
@@ -22,9 +22,9 @@ std::string rgb_text(const Eigen::Vector3f& rgb) {
 
 class Story {
 public:
-    Story(const Frame& frame, int x, int y)
-        : layout_(frame.samples.layout()),
-          perspective_(frame.is_perspective()),
+    Story(const rasterizer& source, int x, int y)
+        : layout_(source.samples().layout()),
+          perspective_(DrawRange(source.draws()).is_perspective()),
           x_(x),
           y_(y),
           leaders_(layout_.pattern.count) {
@@ -35,22 +35,24 @@ public:
                  "along the view axis.\n";
     }
 
-    void add_triangle(const Triangle& triangle, const DrawCall& draw, int index) {
+    void add_triangle(const Triangle& triangle, const Piece& piece) {
         const PixelBox box = triangle.boundingBox(layout_.width, layout_.height);
         if (x_ < box.left || x_ > box.right || y_ < box.top || y_ > box.bottom) {
             return;
         }
         any_triangle_ = true;
-        const std::int64_t id = draw.first_id + index;
+        const std::int64_t id = piece.draw->first_triangle + piece.triangle;
         text_ << "\ntriangle " << id << ": corners" << std::fixed << std::setprecision(2);
         for (const Eigen::Vector3f& corner : triangle.v) {
             text_ << " (" << corner.x() << ", " << corner.y() << ")";
         }
         text_ << ", box " << box.left << "," << box.top << " to " << box.right << "," << box.bottom
               << "\n";
-        Interpolator surface(triangle, draw, index);
+        const Eigen::Vector3f weights =
+            triangle.perspectiveCorrectWeights(center_of(x_), center_of(y_));
+        const bool is_hole = PlainShader(piece).is_hole(weights);
         for (int sample = 0; sample < layout_.pattern.count; ++sample) {
-            add_sample(triangle.edges(), surface, id, sample);
+            add_sample(triangle, is_hole, id, sample);
         }
     }
 
@@ -77,7 +79,8 @@ private:
         float nearness = nothing_drawn;
     };
 
-    void add_sample(const Edges& edges, Interpolator& surface, std::int64_t id, int sample) {
+    void add_sample(const Triangle& triangle, bool is_hole, std::int64_t id, int sample) {
+        const Edges edges = triangle.edges();
         const SubpixelPoint point = sample_position(x_, y_, layout_.pattern[sample]);
         text_ << std::fixed << std::setprecision(3) << "  sample " << sample << " at ("
               << static_cast<double>(point.x) / subpixels << ", "
@@ -89,7 +92,7 @@ private:
         for (const double share : barycentrics(edges, point)) {
             text_ << " " << share;
         }
-        const float nearness = surface.nearness(x_, y_, layout_.pattern[sample]);
+        const float nearness = triangle.perspectiveCorrectDepth(barycentrics(edges, point));
         text_ << std::defaultfloat << std::setprecision(6) << ", depth "
               << distance_of(nearness, perspective_) << ": ";
 
@@ -100,7 +103,7 @@ private:
             text_ << (on_edge ? "outside: on an edge that is neither top nor left\n" : "outside\n");
         } else if (nearness <= leader.nearness) {
             text_ << "inside, but not nearer than triangle " << leader.id.value_or(-1) << "\n";
-        } else if (surface.is_cut_out(x_, y_)) {
+        } else if (is_hole) {
             text_ << "inside, but the texture has a hole here\n";
         } else {
             text_ << "inside, and the nearest so far\n";
@@ -120,12 +123,10 @@ private:
 }  // namespace
 
 std::string explain_pixel(rasterizer& source, int x, int y) {
-    const Frame& frame = Frame::of(source);
-    frame.check_sample(x, y, 0);
-    Story story(frame, x, y);
-    for_each_piece(frame, [&](const Triangle& triangle, const DrawCall& draw, int index) {
-        story.add_triangle(triangle, draw, index);
-    });
+    source.samples().layout().check_sample(x, y, 0);
+    Story story(source, x, y);
+    source.for_each_triangle(
+        [&](const Triangle& triangle, const Piece& piece) { story.add_triangle(triangle, piece); });
     return story.finish(source);
 }
 

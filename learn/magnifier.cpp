@@ -3,7 +3,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "pipeline/frame.hpp"
+#include "pipeline/outputs/sample_buffer.hpp"
 
 namespace rst::learn {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 const cv::Scalar grid_color(110, 110, 110);
 
 void draw_samples(cv::Mat& cell, rasterizer& source, cv::Point pixel) {
-    const pipeline::SampleOffsets& pattern = pipeline::Frame::of(source).samples.layout().pattern;
+    const pipeline::SampleOffsets& pattern = source.samples().layout().pattern;
     const int radius = pattern.count > 4 ? 3 : 4;
     for (int s = 0; s < pattern.count; ++s) {
         const cv::Point at = cv::Point(pattern[s].x, pattern[s].y) * magnification / subpixels;

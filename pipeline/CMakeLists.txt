@@ -1,11 +1,16 @@
 target_sources(rst_rasterizer PRIVATE
-    bins.cpp buffer_store.cpp clip.cpp depth_map.cpp frame.cpp interpolator.cpp lines.cpp
-    resolve.cpp sample_buffer.cpp texture.cpp tile_renderer.cpp transform.cpp)
+    buffers/buffer_store.cpp buffers/geometry.cpp buffers/loading.cpp buffers/texture.cpp
+    vertices/transform.cpp
+    clip/clip.cpp
+    bins/binner.cpp
+    fragments/plain_shader.cpp
+    outputs/lines.cpp outputs/map_writer.cpp outputs/sample_buffer.cpp
+    tiles/tile_jobs.cpp tiles/tile_renderer.cpp)
 target_link_libraries(rst_rasterizer PUBLIC Eigen3::Eigen opencv_core)
 
 if(hwy_FOUND)
-    target_sources(rst_rasterizer PRIVATE vector/kernel.cpp)
+    target_sources(rst_rasterizer PRIVATE tiles/kernel.cpp)
     target_link_libraries(rst_rasterizer PRIVATE hwy::hwy)
 else()
-    target_sources(rst_rasterizer PRIVATE no_vector_kernel.cpp)
+    target_sources(rst_rasterizer PRIVATE tiles/no_vector_kernel.cpp)
 endif()

@@ -1,30 +1,13 @@
-// The handles and choices that the rasterizer takes, shared by the class and the stages under it.
+// The choices that the rasterizer takes, shared by the class and the stages under it.
 #pragma once
 
 #include <Eigen/Core>
 #include <optional>
 
-namespace rst {
+#include "handles.hpp"
+#include "shader.hpp"
 
-/// Handles to loaded data. One is good only with the rasterizer that gave it out, for all its life.
-struct pos_buf_id {
-    int pos_id = 0;
-};
-struct ind_buf_id {
-    int ind_id = 0;
-};
-struct col_buf_id {
-    int col_id = 0;
-};
-struct nor_buf_id {
-    int nor_id = 0;
-};
-struct uv_buf_id {
-    int uv_id = 0;
-};
-struct tex_buf_id {
-    int tex_id = 0;
-};
+namespace rst {
 
 /// Where a pixel's samples lie. The grids number theirs row by row, from the top left.
 enum class SamplePattern {
@@ -66,6 +49,7 @@ struct Surface {
     std::optional<nor_buf_id> normals;  ///< They point out of the anticlockwise side.
     std::optional<uv_buf_id> tex_coords;
     std::optional<tex_buf_id> texture;  ///< Needs `tex_coords`.
+    Shader shader = nullptr;            ///< If there is one, it takes the place of `shading`.
 };
 
 /// The largest width or height of a frame or a texture, in pixels.

@@ -11,9 +11,9 @@ namespace {
 
 // Lighting tells a triangle's sides apart by its winding. Where a file's normals say otherwise,
 // they are what its author looked at, so the winding gives way.
-Eigen::Vector3i wound_like_normals(const Mesh& mesh, const Eigen::Vector3i& triangle) {
+bool is_wound_against_normals(const Mesh& mesh, const Eigen::Vector3i& triangle) {
     if (mesh.normals.empty()) {
-        return triangle;
+        return false;
     }
     const auto at = [&](const std::vector<Eigen::Vector3f>& values, int corner) -> Eigen::Vector3d {
         return values.at(triangle[corner]).cast<double>();
@@ -21,17 +21,17 @@ Eigen::Vector3i wound_like_normals(const Mesh& mesh, const Eigen::Vector3i& tria
     const Eigen::Vector3d first = at(mesh.positions, 0);
     const Eigen::Vector3d face =
         (at(mesh.positions, 1) - first).cross(at(mesh.positions, 2) - first);
-    const bool agrees =
-        face.dot(at(mesh.normals, 0) + at(mesh.normals, 1) + at(mesh.normals, 2)) >= 0;
-    return agrees ? triangle : Eigen::Vector3i(triangle[0], triangle[2], triangle[1]);
+    return face.dot(at(mesh.normals, 0) + at(mesh.normals, 1) + at(mesh.normals, 2)) < 0;
 }
 
 ind_buf_id load_part(rasterizer& target, const Mesh& mesh, const MeshPart& part) {
     std::vector<Eigen::Vector3i> triangles(part.triangle_count);
+    std::vector<bool> reversed(part.triangle_count);
     for (std::size_t i = 0; i < triangles.size(); ++i) {
-        triangles[i] = wound_like_normals(mesh, mesh.triangles.at(part.first_triangle + i));
+        triangles[i] = mesh.triangles.at(part.first_triangle + i);
+        reversed[i] = is_wound_against_normals(mesh, triangles[i]);
     }
-    return target.load_indices(std::move(triangles));
+    return target.load_indices(std::move(triangles), std::move(reversed));
 }
 
 // Loads a picture once, however many materials use it in the same way.

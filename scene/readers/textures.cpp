@@ -156,7 +156,12 @@ const Image* Textures::from_file(const std::filesystem::path& folder, std::strin
         report_.warn("texture " + in_quotes(name) + " was not found; put it beside the model");
         return nullptr;
     }
-    return decode_once(path->u8string(), [&] {
+    // On Windows and macOS, one file answers to its name in either letter case.
+    const std::filesystem::path& first =
+        first_spellings_.try_emplace(lower_case(path->u8string()), *path).first->second;
+    std::error_code ignored;
+    const bool is_same = std::filesystem::equivalent(first, *path, ignored);
+    return decode_once((is_same ? first : *path).u8string(), [&] {
         Input input(*path);
         check_file_size(input.remaining());
         return decode_image(input.take(input.remaining()));

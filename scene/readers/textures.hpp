@@ -36,6 +36,7 @@ private:
 
     Report& report_;
     FileFinder finder_;
+    std::map<std::string, std::filesystem::path> first_spellings_;  ///< By lower-case name.
     std::map<std::string, Image> images_;
     std::map<std::pair<const Image*, const Image*>, cv::Mat> with_opacity_;
 };

@@ -3,7 +3,7 @@
 #include <future>
 #include <limits>
 
-#include "pipeline/frame.hpp"
+#include "pipeline/tiles/tile_renderer.hpp"
 #include "tests/rasterizer/targets.hpp"
 #include "tests/support/drawing.hpp"
 
@@ -144,13 +144,20 @@ TEST(Kernel, EveryThreadCountLeavesTheSameBytes) {
     }
 }
 
-TEST(Kernel, WorkThatPassesTheMemoryBudgetIsDrawnInRoundsToTheSameBytes) {
+TEST(Kernel, WorkThatPassesTheMemoryBudgetIsDrawnInPartsToTheSameBytes) {
+    if (pipeline::vector_kernel() == nullptr) {
+        GTEST_SKIP() << "there is no vector kernel";
+    }
     Scene scene = random_scene(3);
     scene.models.resize(3, Eigen::Affine3f(Eigen::Translation3f(0.1F, 0.2F, 0.3F)).matrix());
     LoadedScene plain(scene, SamplePattern::Grid2x2, Kernel::Scalar);
-    LoadedScene tight(scene, SamplePattern::Grid2x2, Kernel::Vector, 3);
-    pipeline::Frame::of(tight.target).tiles.set_budget({4000, 2, 3000});
-    expect_same(result_of(tight), result_of(plain));
+    const cv::Mat expected = plain.frame();
+    pipeline::TileRenderer tight;
+    tight.set_bin_budget(3000);
+    cv::Mat picture(scene.size, CV_8UC3);
+    tight.render(pipeline::DrawRange(plain.target.draws()), plain.target.samples().layout(),
+                 {nullptr, &picture});
+    EXPECT_TRUE(same_bytes(picture, expected));
 }
 
 TEST(Kernel, TwoHalfDrawsEqualOneWhateverIsReadOrSwitchedBetweenThem) {

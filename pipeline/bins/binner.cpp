@@ -1,0 +1,213 @@
+// A cluster that is small on the screen goes whole into the tiles of its box, and is not even
+// projected unless one of them finds it unhidden. Any other goes face by face.
+#include "pipeline/bins/binner.hpp"
+
+#include <algorithm>
+
+#include "pipeline/tiles/vector_kernel.hpp"
+
+namespace rst::pipeline {
+namespace {
+
+// Each tile projects all of a whole cluster, so past this many, sorting its faces costs less.
+constexpr int max_tiles_of_whole_cluster = 9;
+constexpr int small_face_weight = 10;
+constexpr int large_face_weight = 30;
+
+constexpr TileBox whole_tile{0, 0, tile_width - 1, tile_height - 1};
+
+bool is_empty(const PixelBox& box) {
+    return box.left > box.right || box.top > box.bottom;
+}
+
+int tiles_in(const PixelBox& box) {
+    return (box.right / tile_width - box.left / tile_width + 1) *
+           (box.bottom / tile_height - box.top / tile_height + 1);
+}
+
+// A side of a triangle as x over y, in subpixels.
+struct Side {
+    Side(const ScreenVertex& top, const ScreenVertex& bottom)
+        : x(top.x),
+          y(top.y),
+          slope(static_cast<double>(bottom.x - top.x) / std::max(bottom.y - top.y, 1)) {}
+
+    int x_at(int at_y) const { return x + static_cast<int>(slope * (at_y - y)); }
+
+    int x;
+    int y;
+    double slope;
+};
+
+}  // namespace
+
+Binner::Binner(BinStore& store, int store_index, const FrameLayout& layout, cv::Rect region,
+               std::atomic<std::int64_t>& bytes_left)
+    : store_(store),
+      store_index_(static_cast<std::uint16_t>(store_index)),
+      layout_(layout),
+      region_{region.x * tile_width, region.y * tile_height,
+              std::min(region.br().x * tile_width, layout.width) - 1,
+              std::min(region.br().y * tile_height, layout.height) - 1},
+      bytes_left_(bytes_left) {
+    if (!store.is_open()) {
+        store.open(layout.tile_count());
+    }
+    bytes_counted_ = store.bytes();
+}
+
+Binner::~Binner() {
+    bytes_left_ -= static_cast<std::int64_t>(store_.bytes() - bytes_counted_);
+}
+
+// The workers share the count, so each adds to it only now and then.
+bool Binner::has_room() {
+    const auto taken = static_cast<std::int64_t>(store_.bytes() - bytes_counted_);
+    if (taken < 1 << 16) {
+        return true;
+    }
+    bytes_counted_ = store_.bytes();
+    return (bytes_left_ -= taken) >= 0;
+}
+
+// The pixels of the region that have a sample in this box of subpixels.
+PixelBox Binner::pixels_of(int left, int top, int right, int bottom) const {
+    const int margin = layout_.pattern.margin;
+    return {std::max((left + margin - 1) >> subpixel_bits, region_.left),
+            std::max((top + margin - 1) >> subpixel_bits, region_.top),
+            std::min((right - margin) >> subpixel_bits, region_.right),
+            std::min((bottom - margin) >> subpixel_bits, region_.bottom)};
+}
+
+bool Binner::add_cluster(const DrawCall& draw, int draw_index, int cluster) {
+    const ClusterView view = view_of(draw.geometry->cluster_bounds()[cluster], draw.transform);
+    if (view.place == ClusterView::Place::Unseen) {
+        return true;
+    }
+    const std::vector<int>& starts = draw.geometry->order().starts;
+    const int count = starts[cluster + 1] - starts[cluster];
+    const BinEntry entry{
+        0,    draw_index, starts[cluster], view.nearest, view.farthest, whole_tile, store_index_,
+        false};
+    if (view.place == ClusterView::Place::Unclipped) {
+        const PixelBox box = pixels_of(view.left, view.top, view.right, view.bottom);
+        if (is_empty(box)) {
+            return true;
+        }
+        if (tiles_in(box) <= max_tiles_of_whole_cluster) {
+            add_whole(entry, count, box);
+            return has_room();
+        }
+    }
+    return add_each_face(draw, entry, count);
+}
+
+void Binner::add_whole(BinEntry entry, int count, const PixelBox& box) {
+    entry.faces = UINT64_MAX >> (max_cluster_size - count);
+    entry.is_whole_cluster = true;
+    const int weight = count / 2 + 3 * count / tiles_in(box);
+    const auto within = [](int pixel, int start) {
+        static_assert(tile_width == tile_height);
+        return static_cast<std::uint8_t>(std::clamp(pixel - start, 0, tile_width - 1));
+    };
+    for (int row = box.top / tile_height; row <= box.bottom / tile_height; ++row) {
+        for (int column = box.left / tile_width; column <= box.right / tile_width; ++column) {
+            const int x = column * tile_width;
+            const int y = row * tile_height;
+            entry.box = {within(box.left, x), within(box.top, y), within(box.right, x),
+                         within(box.bottom, y)};
+            store_.add(row * layout_.tiles_across + column, entry, weight);
+        }
+    }
+}
+
+bool Binner::add_each_face(const DrawCall& draw, BinEntry entry, int count) {
+    const Face* const faces = &draw.geometry->order().faces[entry.first];
+    ProjectedFaces projected;
+    vector_kernel()->project(draw, faces->vertices.data(), sizeof(Face) / sizeof(int), count,
+                             projected);
+    for (int i = 0; i < count; ++i) {
+        if (projected.any_outside[i] == 0) {
+            const std::array<ScreenVertex, 3> corners = projected.corners(i);
+            if (!draw.culls(signed_double_area(corners[0], corners[1], corners[2]))) {
+                entry.faces = std::uint64_t{1} << i;
+                add_triangle(entry, corners);
+            }
+        } else if (projected.all_outside[i] == 0) {
+            add_pieces(draw, faces[i].triangle, entry);
+        }
+        if (!has_room()) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void Binner::add_pieces(const DrawCall& draw, int triangle, BinEntry entry) {
+    project_triangle(draw, triangle, clipped_);
+    entry.faces = 0;
+    for (const Piece& piece : clipped_) {
+        const auto& [a, b, c] = piece.corners;
+        entry.first = static_cast<std::int32_t>(store_.pieces.size());
+        entry.nearest = std::max({a.nearness, b.nearness, c.nearness});
+        entry.farthest = std::min({a.nearness, b.nearness, c.nearness});
+        store_.pieces.push_back(piece);
+        add_triangle(entry, piece.corners);
+    }
+}
+
+void Binner::add_triangle(const BinEntry& entry, const std::array<ScreenVertex, 3>& corners) {
+    const auto& [a, b, c] = corners;
+    const PixelBox box =
+        pixels_of(std::min(std::min(a.x, b.x), c.x), std::min(std::min(a.y, b.y), c.y),
+                  std::max(std::max(a.x, b.x), c.x), std::max(std::max(a.y, b.y), c.y));
+    if (is_empty(box)) {
+        return;
+    }
+    const int first_row = box.top / tile_height;
+    const int last_row = box.bottom / tile_height;
+    if (box.left / tile_width == box.right / tile_width || last_row - first_row < 2) {
+        for (int row = first_row; row <= last_row; ++row) {
+            add_to_row(entry, row, box.left, box.right, small_face_weight);
+        }
+    } else {
+        add_by_rows(entry, corners, box);
+    }
+}
+
+// Takes only the tiles between the triangle's sides, which for a sliver is few of its box's.
+void Binner::add_by_rows(const BinEntry& entry, std::array<ScreenVertex, 3> corners,
+                         const PixelBox& box) {
+    std::sort(corners.begin(), corners.end(),
+              [](const ScreenVertex& p, const ScreenVertex& q) { return p.y < q.y; });
+    const auto& [top, middle, bottom] = corners;
+    const Side tall(top, bottom);
+    const Side upper(top, middle);
+    const Side lower(middle, bottom);
+    for (int row = box.top / tile_height; row <= box.bottom / tile_height; ++row) {
+        const int y0 = std::max(row * tile_height * subpixels, top.y);
+        const int y1 = std::min((row + 1) * tile_height * subpixels, bottom.y);
+        const int x0 = (y0 < middle.y ? upper : lower).x_at(y0);
+        const int x1 = (y1 < middle.y ? upper : lower).x_at(y1);
+        const int corner = y0 <= middle.y && middle.y <= y1 ? middle.x : x0;
+        const auto [low, high] = std::minmax({tall.x_at(y0), tall.x_at(y1), x0, x1, corner});
+        // x_at is right to within a subpixel.
+        const PixelBox span = pixels_of(low - 1, 0, high + 1, 0);
+        if (span.left <= span.right) {
+            add_to_row(entry, row, span.left, span.right, large_face_weight);
+        }
+    }
+}
+
+void Binner::add_to_row(const BinEntry& entry, int row, int left, int right, int weight) {
+    const int first = row * layout_.tiles_across;
+    for (int tile = first + left / tile_width; tile <= first + right / tile_width; ++tile) {
+        if (entry.faces != 0) {
+            store_.add_face(tile, entry, weight);
+        } else {
+            store_.add(tile, entry, weight);
+        }
+    }
+}
+
+}  // namespace rst::pipeline

@@ -1,0 +1,52 @@
+// Sorts clusters into the tiles that they may touch.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <opencv2/core/types.hpp>
+#include <vector>
+
+#include "pipeline/bins/bin_store.hpp"
+#include "pipeline/bins/cluster_view.hpp"
+#include "pipeline/outputs/sample_buffer.hpp"
+
+namespace rst::pipeline {
+
+// Weights are in units of some 16 cycles.
+constexpr int empty_tile_weight = 30;
+constexpr int drawn_tile_weight = 250;
+
+// One job's binning.
+class Binner {
+public:
+    // Only the tiles in `region` get entries. All jobs draw on `bytes_left`.
+    Binner(BinStore& store, int store_index, const FrameLayout& layout, cv::Rect region,
+           std::atomic<std::int64_t>& bytes_left);
+    Binner(const Binner&) = delete;
+    Binner& operator=(const Binner&) = delete;
+    ~Binner();
+
+    // Returns false if the bytes have run out, and the bins are of no use.
+    bool add_cluster(const DrawCall& draw, int draw_index, int cluster);
+
+private:
+    PixelBox pixels_of(int left, int top, int right, int bottom) const;
+    void add_whole(BinEntry entry, int count, const PixelBox& box);
+    bool add_each_face(const DrawCall& draw, BinEntry entry, int count);
+    void add_pieces(const DrawCall& draw, int triangle, BinEntry entry);
+    void add_triangle(const BinEntry& entry, const std::array<ScreenVertex, 3>& corners);
+    void add_by_rows(const BinEntry& entry, std::array<ScreenVertex, 3> corners,
+                     const PixelBox& box);
+    void add_to_row(const BinEntry& entry, int row, int left, int right, int weight);
+    bool has_room();
+
+    BinStore& store_;
+    std::uint16_t store_index_;
+    const FrameLayout& layout_;
+    PixelBox region_;
+    std::atomic<std::int64_t>& bytes_left_;
+    std::size_t bytes_counted_;
+    std::vector<Piece> clipped_;
+};
+
+}  // namespace rst::pipeline

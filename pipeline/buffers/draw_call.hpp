@@ -1,0 +1,82 @@
+// Everything that one draw needs, captured when it is made so that it can be rendered later.
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+#include "pipeline/buffers/geometry.hpp"
+#include "pipeline/buffers/texture.hpp"
+#include "pipeline/settings.hpp"
+#include "pipeline/vertices/transform.hpp"
+
+namespace rst::pipeline {
+
+// It shares its buffers, which never change. What the draw lacks is null.
+struct DrawCall {
+    std::shared_ptr<const Geometry> geometry;
+    std::shared_ptr<const VertexBuffer<Eigen::Vector3f>> colors;  // 0 to 1.
+    std::shared_ptr<const VertexBuffer<Eigen::Vector3f>> normals;
+    std::shared_ptr<const VertexBuffer<Eigen::Vector2f>> tex_coords;
+    std::shared_ptr<const Texture> texture;
+    Shader shader;
+    std::shared_ptr<const TextureSet> shader_textures;
+
+    Eigen::Vector3f color{255, 255, 255};
+    Shading shading = Shading::Unlit;
+    Culling culling = Culling::None;
+    Transform transform;
+
+    int id = 0;                       // The draws before it, since the depth was cleared.
+    std::int64_t first_triangle = 0;  // And their triangles.
+
+    int triangle_count() const { return static_cast<int>(geometry->indices().triangles.size()); }
+    const Eigen::Vector3i& corners_of(int triangle) const {
+        return geometry->indices().triangles[triangle];
+    }
+    bool has_holes() const { return texture != nullptr && texture->min_alpha > 0; }
+
+    // Takes signed_double_area().
+    bool culls(std::int64_t signed_area) const {
+        return signed_area == 0 || culling == (signed_area > 0 ? Culling::Back : Culling::Front);
+    }
+
+    // Makes it the next draw of a frame.
+    void follow(const DrawCall& last) {
+        if (transform.perspective != last.transform.perspective) {
+            throw std::invalid_argument(
+                "perspective and orthographic depths cannot be compared: call "
+                "clear(Buffers::Depth) between the two");
+        }
+        id = last.id + 1;
+        first_triangle = last.first_triangle + last.triangle_count();
+    }
+};
+
+// Consecutive draws of a frame.
+class DrawRange {
+public:
+    DrawRange() = default;
+    explicit DrawRange(const std::vector<DrawCall>& draws, std::size_t skipped = 0)
+        : begin_(draws.data() + skipped), end_(draws.data() + draws.size()) {}
+
+    const DrawCall* begin() const { return begin_; }
+    const DrawCall* end() const { return end_; }
+    const DrawCall& operator[](std::size_t i) const { return begin_[i]; }
+    bool empty() const { return begin_ == end_; }
+    bool is_perspective() const { return !empty() && begin_->transform.perspective; }
+    std::int64_t triangle_count() const {
+        return empty()
+                   ? 0
+                   : end_[-1].first_triangle + end_[-1].triangle_count() - begin_->first_triangle;
+    }
+
+private:
+    const DrawCall* begin_ = nullptr;
+    const DrawCall* end_ = nullptr;
+};
+
+}  // namespace rst::pipeline

@@ -1,0 +1,76 @@
+// Runs the shading code with one lane: for the plain loop, and for a user's texture lookups.
+#include "pipeline/fragments/plain_shader.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "pipeline/buffers/buffer_store.hpp"
+
+namespace rst::pipeline {
+namespace {
+
+float only_triangle(const scalar::Column<float>& column) {
+    return column[0];
+}
+
+}  // namespace
+
+scalar::GroupShader& PlainShader::shader() {
+    if (std::exchange(is_set_up_, true)) {
+        return shader_;
+    }
+    scalar::TriangleGroup& group = shader_.group;
+    const Triangle triangle = piece_.on_screen();
+    for (int i = 0; i < 3; ++i) {
+        group.x[i][0] = triangle.v[i].x();
+        group.y[i][0] = triangle.v[i].y();
+        group.per_w[i][0] = triangle.per_w[i];
+    }
+    group.signed_area[0] = static_cast<float>(piece_.signed_area());
+    group.set_triangle(0, piece_.draw->corners_of(piece_.triangle).data(), piece_.triangle);
+    group.set_shares(0, piece_);
+    group.has_pieces = true;
+    group.draw = piece_.draw;
+    group.count = 1;
+    shader_.varyings.set(group);
+    return shader_;
+}
+
+bool PlainShader::is_hole(const Eigen::Vector3f& weights) {
+    return piece_.draw->has_holes() &&
+           shader().alpha_margin(only_triangle, {weights[1], weights[2]}) < 0;
+}
+
+std::optional<Color> PlainShader::operator()(const Eigen::Vector3f& weights, int x, int y) {
+    if (is_hole(weights)) {
+        return std::nullopt;
+    }
+    scalar::GroupShader& own = shader();
+    own.weights[0] = {weights[1], weights[2]};
+    own.user.pixel[0][0] = x;
+    own.user.pixel[1][0] = y;
+    own.user.triangle[0] = piece_.triangle;
+    own.shade(1, [](int /*vector*/) { return only_triangle; });
+    return scalar::fields_to_bytes(own.fields[0]) | opaque;
+}
+
+Eigen::Vector3f sample(const TextureSet& textures, tex_buf_id texture, const Eigen::Vector2f& uv,
+                       Filter filter, const Footprint& footprint) {
+    const Texture& found = *textures.at(texture.tex_id);
+    const auto finite = [](float value) { return std::isfinite(value) ? value : 0; };
+    scalar::TexturePoint point =
+        scalar::texture_point(found, finite(uv.x()), finite(uv.y()),
+                              filter == Filter::Trilinear ? footprint : Footprint{});
+    if (filter == Filter::Nearest) {
+        const auto texel_center = [](float at, int size) {
+            const auto side = static_cast<float>(size);
+            return (std::min(std::floor(at * side), side - 1) + 0.5F) / side;
+        };
+        point = {texel_center(point.u, found.width), texel_center(point.v, found.height), 0};
+    }
+    return Eigen::Vector3f(
+        scalar::textured({255, 255, 255}, found, scalar::texel_at(found, point)).data());
+}
+
+}  // namespace rst::pipeline

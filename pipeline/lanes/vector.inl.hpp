@@ -1,0 +1,228 @@
+// The lane operations on the vectors of one of Highway's targets. scalar.hpp has the plain ones.
+#if defined(RST_VECTOR_INL) == defined(RST_TOGGLE)
+#ifdef RST_VECTOR_INL
+#undef RST_VECTOR_INL
+#else
+#define RST_VECTOR_INL
+#endif
+
+#include <hwy/highway.h>
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+// clang-format off
+#define RST_BEGIN_LANES HWY_BEFORE_NAMESPACE(); namespace rst::pipeline::HWY_NAMESPACE { namespace {
+#define RST_END_LANES } } HWY_AFTER_NAMESPACE();
+// clang-format on
+#define RST_INLINE HWY_INLINE
+#define RST_LAMBDA HWY_ATTR
+
+RST_BEGIN_LANES
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// A lane is a pixel or a triangle. There are 4, 8 or 16.
+constexpr std::size_t max_lanes = 16;
+constexpr hn::CappedTag<float, max_lanes> float_tag{};
+constexpr hn::CappedTag<std::int32_t, max_lanes> int_tag{};
+constexpr hn::CappedTag<std::uint32_t, max_lanes> word_tag{};
+constexpr int lanes = static_cast<int>(hn::MaxLanes(float_tag));
+constexpr int group_size = 64;            // Triangles that are set up together.
+constexpr int run_vectors = 256 / lanes;  // Vectors of fragments that are shaded together.
+
+using Float = hn::Vec<decltype(float_tag)>;
+using Int = hn::Vec<decltype(int_tag)>;
+using Word = hn::Vec<decltype(word_tag)>;
+using FloatMask = hn::Mask<decltype(float_tag)>;
+using IntMask = hn::Mask<decltype(int_tag)>;
+
+// The same lanes in double.
+constexpr hn::CappedTag<double, max_lanes / 2> double_tag{};
+constexpr hn::CappedTag<float, lanes / 2> half_float_tag{};
+constexpr hn::CappedTag<std::int32_t, lanes / 2> half_int_tag{};
+struct Wide {
+    hn::Vec<decltype(double_tag)> low;
+    hn::Vec<decltype(double_tag)> high;
+};
+
+// clang-format off
+HWY_INLINE Float floats(float value) { return hn::Set(float_tag, value); }
+HWY_INLINE Int ints(std::int32_t value) { return hn::Set(int_tag, value); }
+HWY_INLINE Word words(std::uint32_t value) { return hn::Set(word_tag, value); }
+HWY_INLINE Wide wides(double value) { return {hn::Set(double_tag, value), hn::Set(double_tag, value)}; }
+HWY_INLINE Int lane_numbers() { return hn::Iota(int_tag, 0); }
+
+HWY_INLINE Float load(const float* from) { return hn::LoadU(float_tag, from); }
+HWY_INLINE Int load(const std::int32_t* from) { return hn::LoadU(int_tag, from); }
+HWY_INLINE Word load(const std::uint32_t* from) { return hn::LoadU(word_tag, from); }
+HWY_INLINE void store(Float value, float* to) { hn::StoreU(value, float_tag, to); }
+HWY_INLINE void store(Int value, std::int32_t* to) { hn::StoreU(value, int_tag, to); }
+HWY_INLINE void store(Word value, std::uint32_t* to) { hn::StoreU(value, word_tag, to); }
+
+template <class Lanes> HWY_INLINE Lanes smaller(Lanes a, Lanes b) { return hn::Min(a, b); }
+template <class Lanes> HWY_INLINE Lanes larger(Lanes a, Lanes b) { return hn::Max(a, b); }
+template <class Mask, class Lanes> HWY_INLINE Lanes choose(Mask first, Lanes a, Lanes b) { return hn::IfThenElse(first, a, b); }
+template <int bits, class Lanes> HWY_INLINE Lanes shift_left(Lanes a) { return hn::ShiftLeft<bits>(a); }
+template <int bits, class Lanes> HWY_INLINE Lanes shift_right(Lanes a) { return hn::ShiftRight<bits>(a); }
+
+HWY_INLINE Float magnitude(Float a) { return hn::Abs(a); }
+HWY_INLINE Float square_root(Float a) { return hn::Sqrt(a); }
+HWY_INLINE Float round_down(Float a) { return hn::Floor(a); }
+HWY_INLINE Float to_float(Int a) { return hn::ConvertTo(float_tag, a); }
+HWY_INLINE Int to_int(Word a) { return hn::BitCast(int_tag, a); }
+HWY_INLINE Word to_word(Int a) { return hn::BitCast(word_tag, a); }
+HWY_INLINE Int bits_of(Float a) { return hn::BitCast(int_tag, a); }
+HWY_INLINE Float from_bits(Int a) { return hn::BitCast(float_tag, a); }
+HWY_INLINE bool all_zero(Int a) { return hn::AllTrue(int_tag, a == ints(0)); }
+HWY_INLINE FloatMask for_floats(IntMask mask) { return hn::RebindMask(float_tag, mask); }
+HWY_INLINE IntMask for_ints(FloatMask mask) { return hn::RebindMask(int_tag, mask); }
+HWY_INLINE float largest_lane(Float a) { return hn::GetLane(hn::MaxOfLanes(float_tag, a)); }
+
+HWY_INLINE Wide operator+(const Wide& a, const Wide& b) { return {a.low + b.low, a.high + b.high}; }
+HWY_INLINE Wide operator-(const Wide& a, const Wide& b) { return {a.low - b.low, a.high - b.high}; }
+HWY_INLINE Wide operator*(const Wide& a, const Wide& b) { return {a.low * b.low, a.high * b.high}; }
+HWY_INLINE Wide operator/(const Wide& a, const Wide& b) { return {a.low / b.low, a.high / b.high}; }
+HWY_INLINE Wide smaller(Wide a, Wide b) { return {hn::Min(a.low, b.low), hn::Min(a.high, b.high)}; }
+HWY_INLINE Wide larger(Wide a, Wide b) { return {hn::Max(a.low, b.low), hn::Max(a.high, b.high)}; }
+// clang-format on
+
+// Fused on some targets and not on others, so only for results that are exact or approximate.
+HWY_INLINE Float multiply_add(Float a, Float b, Float c) {
+    return hn::MulAdd(a, b, c);
+}
+HWY_INLINE Wide multiply_add(const Wide& a, const Wide& b, const Wide& c) {
+    return {hn::MulAdd(a.low, b.low, c.low), hn::MulAdd(a.high, b.high, c.high)};
+}
+
+HWY_INLINE void store(const Wide& value, double* to) {
+    hn::StoreU(value.low, double_tag, to);
+    hn::StoreU(value.high, double_tag, to + lanes / 2);
+}
+HWY_INLINE Wide widen(Float a) {
+    return {hn::PromoteTo(double_tag, hn::LowerHalf(half_float_tag, a)),
+            hn::PromoteTo(double_tag, hn::UpperHalf(half_float_tag, a))};
+}
+HWY_INLINE Wide widen(Int a) {
+    return {hn::PromoteTo(double_tag, hn::LowerHalf(half_int_tag, a)),
+            hn::PromoteTo(double_tag, hn::UpperHalf(half_int_tag, a))};
+}
+HWY_INLINE Float narrow(const Wide& a) {
+    return hn::Combine(float_tag, hn::DemoteTo(half_float_tag, a.high),
+                       hn::DemoteTo(half_float_tag, a.low));
+}
+// For magnitudes up to 2^22. Floats near 1.5 x 2^23 are whole numbers, so the sum does the
+// rounding, halves to even, and its lowest bits hold the result.
+HWY_INLINE Int nearest_int(Float value) {
+    return bits_of(value + floats(0x1.8p23F)) - ints(0x4B400000);
+}
+// Doubles near 1.5 x 2^52 are whole numbers, so the sum rounds, and its low half is the result.
+HWY_INLINE Int nearest_int(const Wide& a) {
+    const Wide sum = a + wides(0x1.8p52);
+    return hn::ConcatEven(int_tag, hn::BitCast(int_tag, sum.high), hn::BitCast(int_tag, sum.low));
+}
+// Not for NaN, which compares as neither.
+HWY_INLINE Wide clamp_around_zero(const Wide& value, double limit) {
+    return smaller(larger(value, wides(-limit)), wides(limit));
+}
+// `bit` in the lanes that are negative or NaN.
+HWY_INLINE Int unless_at_least_zero(const Wide& a, std::int32_t bit) {
+    const auto passes = [](auto half) HWY_ATTR {
+        return hn::BitCast(int_tag, hn::VecFromMask(double_tag, half >= hn::Zero(double_tag)));
+    };
+    return hn::AndNot(hn::ConcatEven(int_tag, passes(a.high), passes(a.low)), ints(bit));
+}
+
+// AVX-512 has these as one instruction each, which compilers do not find from the portable form.
+// clang-format off
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+HWY_INLINE IntMask and_greater(IntMask mask, Int a, Int b) { return {_mm512_mask_cmpgt_epi32_mask(mask.raw, a.raw, b.raw)}; }
+HWY_INLINE FloatMask and_greater(FloatMask mask, Float a, Float b) { return {_mm512_mask_cmp_ps_mask(mask.raw, a.raw, b.raw, _CMP_GT_OQ)}; }
+HWY_INLINE Float smaller_where(FloatMask mask, Float a, Float b) { return {_mm512_mask_min_ps(a.raw, mask.raw, a.raw, b.raw)}; }
+HWY_INLINE Int plus_one_where(IntMask mask, Int a) { return {_mm512_mask_add_epi32(a.raw, mask.raw, a.raw, ints(1).raw)}; }
+HWY_INLINE void store_where(IntMask mask, Int value, std::int32_t* to) { hn::BlendedStore(value, mask, int_tag, to); }
+HWY_INLINE void store_where(FloatMask mask, Float value, float* to) { hn::BlendedStore(value, mask, float_tag, to); }
+#else
+template <class Mask, class Lanes> HWY_INLINE Mask and_greater(Mask mask, Lanes a, Lanes b) { return hn::And(mask, a > b); }
+HWY_INLINE Float smaller_where(FloatMask mask, Float a, Float b) { return choose(mask, smaller(a, b), a); }
+HWY_INLINE Int plus_one_where(IntMask mask, Int a) { return a - hn::VecFromMask(int_tag, mask); }
+template <class Mask, class Lanes, class Lane> HWY_INLINE void store_where(Mask mask, Lanes value, Lane* to) { store(choose(mask, value, load(to)), to); }
+#endif
+// clang-format on
+
+// Moves the chosen lanes to the front, and stores all. Zen 4 is very slow to do both at once.
+HWY_INLINE void store_packed(IntMask mask, Int value, std::int32_t* to) {
+    store(hn::Compress(value, mask), to);
+}
+HWY_INLINE int count_of(IntMask mask) {
+    return static_cast<int>(hn::CountTrue(int_tag, mask));
+}
+
+// Four floats for each 128 bits, from the lanes `first`, `first + 4` and so on.
+template <class Tag, class RowOf>
+HWY_INLINE hn::Vec<Tag> load_rows(Tag tag, const RowOf& row_of, int first) {
+    constexpr int count = static_cast<int>(hn::MaxLanes(Tag()));
+    if constexpr (count == 4) {
+        return hn::LoadU(tag, row_of(first));
+    } else {
+        const hn::Half<Tag> half;
+        return hn::Combine(tag, load_rows(half, row_of, first + count / 2),
+                           load_rows(half, row_of, first));
+    }
+}
+
+// The first three floats of values[index_of(lane)]; a fourth must be readable. Plain loads and a
+// transpose beat gather instructions.
+template <class Value, class IndexOf>
+HWY_INLINE std::array<Float, 3> gather(const Value* values, const IndexOf& index_of) {
+    const auto row_of = [&](int lane) HWY_ATTR { return values[index_of(lane)].data(); };
+    const Float a = load_rows(float_tag, row_of, 0);
+    const Float b = load_rows(float_tag, row_of, 1);
+    const Float c = load_rows(float_tag, row_of, 2);
+    const Float d = load_rows(float_tag, row_of, 3);
+    const auto xy_ab = hn::BitCast(double_tag, hn::InterleaveLower(float_tag, a, b));
+    const auto xy_cd = hn::BitCast(double_tag, hn::InterleaveLower(float_tag, c, d));
+    const auto z_ab = hn::BitCast(double_tag, hn::InterleaveUpper(float_tag, a, b));
+    const auto z_cd = hn::BitCast(double_tag, hn::InterleaveUpper(float_tag, c, d));
+    return {hn::BitCast(float_tag, hn::InterleaveLower(double_tag, xy_ab, xy_cd)),
+            hn::BitCast(float_tag, hn::InterleaveUpper(double_tag, xy_ab, xy_cd)),
+            hn::BitCast(float_tag, hn::InterleaveLower(double_tag, z_ab, z_cd))};
+}
+
+// By shuffles, one for each vector's worth of the table.
+HWY_INLINE Int look_up(const std::array<std::int32_t, max_lanes>& table, Int index) {
+    const auto within = hn::IndicesFromVec(int_tag, index & ints(lanes - 1));
+    Int result = hn::TableLookupLanes(hn::LoadU(int_tag, table.data()), within);
+    for (int first = lanes; first < static_cast<int>(max_lanes); first += lanes) {
+        result = hn::IfThenElse(index < ints(first), result,
+                                hn::TableLookupLanes(hn::LoadU(int_tag, &table[first]), within));
+    }
+    return result;
+}
+
+// Fills a vector with table[i] and table[i + 1] for each index i.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_pairs(Tag tag, const std::uint32_t* table,
+                                   const std::int32_t* indices) {
+    constexpr std::size_t count = hn::MaxLanes(Tag());
+    if constexpr (count == 2) {
+        return hn::LoadU(tag, table + *indices);
+    } else {
+        const hn::Half<Tag> half;
+        return hn::Combine(tag, load_pairs(half, table, indices + count / 4),
+                           load_pairs(half, table, indices));
+    }
+}
+
+// table[index] and table[index + 1]. Plain loads of both at once beat two gather instructions.
+HWY_INLINE std::array<Word, 2> gather_pairs(const std::uint32_t* table, const Int& index) {
+    alignas(64) std::array<std::int32_t, lanes> indices;
+    std::memcpy(indices.data(), &index, sizeof indices);
+    const Word low = load_pairs(word_tag, table, indices.data());
+    const Word high = load_pairs(word_tag, table, indices.data() + lanes / 2);
+    return {hn::ConcatEven(word_tag, high, low), hn::ConcatOdd(word_tag, high, low)};
+}
+
+RST_END_LANES
+#endif

@@ -1,0 +1,50 @@
+// Shares jobs among a fixed number of workers on OpenCV's thread pool.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <functional>
+#include <opencv2/core/utility.hpp>
+
+namespace rst::pipeline {
+
+// No two calls with the same worker overlap.
+using Job = std::function<void(int job, int worker)>;
+
+// Jobs start in order. The first exception stops the rest, and reaches the caller as it is, which
+// not every pool of OpenCV's would see to.
+inline void run_on_pool(int jobs, int workers, const Job& work) {
+    std::atomic<int> next{0};
+    std::atomic<bool> failed{false};
+    std::exception_ptr failure;
+    const auto run = [&](const cv::Range& range) {
+        try {
+            for (int job = next++; job < jobs && !failed; job = next++) {
+                work(job, range.start);
+            }
+        } catch (...) {
+            if (!failed.exchange(true)) {
+                failure = std::current_exception();
+            }
+        }
+    };
+    if (const cv::Range all(0, std::min(jobs, workers)); all.size() > 1) {
+        cv::parallel_for_(all, run);
+    } else {
+        run(all);
+    }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+}
+
+struct Crew {
+    int workers = 1;
+    // The benchmark puts a simulation of many cores here.
+    std::function<void(int jobs, int workers, const Job& work)> runner = run_on_pool;
+
+    void run(int jobs, const Job& work) const { runner(jobs, workers, work); }
+};
+
+}  // namespace rst::pipeline

@@ -1,0 +1,132 @@
+// Cuts each stage into jobs.
+#include "pipeline/tiles/tile_renderer.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "pipeline/bins/binner.hpp"
+
+namespace rst::pipeline {
+namespace {
+
+// Each worker has a bin for each tile, so a very large frame is binned by fewer of them.
+constexpr int max_bins = 1 << 21;
+static_assert(max_bins >= (max_side / tile_width) * (max_side / tile_height));
+
+// A smaller mesh is clustered by one worker, beside others.
+constexpr int shared_mesh_triangles = 16384;
+
+}  // namespace
+
+void TileRenderer::set_threads(int threads) {
+    if (threads < 0 || threads > max_threads) {
+        throw std::invalid_argument("the number of threads must be from 0 (all) to " +
+                                    std::to_string(max_threads));
+    }
+    threads_ = threads;
+}
+
+const Crew& TileRenderer::crew() {
+    crew_.workers = threads_ > 0 ? threads_ : std::clamp(cv::getNumThreads(), 1, max_threads);
+    return crew_;
+}
+
+void TileRenderer::render(DrawRange draws, const FrameLayout& layout, const Output& output) {
+    stores_.resize(std::min(crew().workers, max_bins / layout.tile_count()));
+    make_clusters(draws);
+    const bool culls = std::any_of(draws.begin(), draws.end(), [](const DrawCall& draw) {
+        return draw.culling != Culling::None;
+    });
+    render_region({draws, layout, stores_, output, culls},
+                  {0, 0, layout.tiles_across, layout.tiles_down});
+}
+
+void TileRenderer::make_clusters(DrawRange draws) {
+    std::vector<const Geometry*> small;
+    for (const DrawCall& draw : draws) {
+        if (draw.geometry->has_clusters()) {
+            continue;
+        }
+        if (draw.triangle_count() >= shared_mesh_triangles) {
+            draw.geometry->make_clusters(crew_);
+        } else if (small.empty() || small.back() != draw.geometry.get()) {
+            small.push_back(draw.geometry.get());
+        }
+    }
+    crew_.run(static_cast<int>(small.size()),
+              [&](int job, int /*worker*/) { small[job]->make_clusters(Crew()); });
+
+    clusters_before_.assign(1, 0);
+    for (const DrawCall& draw : draws) {
+        clusters_before_.push_back(
+            clusters_before_.back() +
+            static_cast<std::int64_t>(draw.geometry->cluster_bounds().size()));
+    }
+}
+
+// A failed try costs no more than the budget, whatever the number of workers.
+void TileRenderer::render_region(const Pass& pass, cv::Rect region) {
+    const std::int64_t budget = std::max(bin_budget_, 2 * pass.draws.triangle_count());
+    if (bin(pass, region, region.area() > 1 ? budget : INT64_MAX)) {
+        draw_tiles(pass, region);
+        return;
+    }
+    cv::Rect first = region;
+    cv::Rect second = region;
+    if (region.width > region.height) {
+        first.width /= 2;
+        second.x += first.width;
+        second.width -= first.width;
+    } else {
+        first.height /= 2;
+        second.y += first.height;
+        second.height -= first.height;
+    }
+    render_region(pass, first);
+    render_region(pass, second);
+}
+
+bool TileRenderer::bin(const Pass& pass, cv::Rect region, std::int64_t max_bytes) {
+    for (BinStore& store : stores_) {
+        store.close();
+    }
+    const std::int64_t total = clusters_before_.back();
+    const auto workers = static_cast<int>(stores_.size());
+    const auto jobs = static_cast<int>(std::min<std::int64_t>(total, std::int64_t{8} * workers));
+    std::atomic<std::int64_t> bytes_left{max_bytes};
+    crew_.runner(jobs, workers, [&](int job, int worker) {
+        Binner binner(stores_[worker], worker, pass.layout, region, bytes_left);
+        std::int64_t next = total * job / jobs;
+        auto after = std::upper_bound(clusters_before_.begin(), clusters_before_.end(), next);
+        for (bool fits = bytes_left >= 0; fits && next < total * (job + 1) / jobs; ++next) {
+            while (*after <= next) {
+                ++after;
+            }
+            const auto draw = static_cast<int>(after - clusters_before_.begin() - 1);
+            fits = binner.add_cluster(pass.draws[draw], draw, static_cast<int>(next - after[-1]));
+        }
+    });
+    return bytes_left >= 0;
+}
+
+void TileRenderer::draw_tiles(const Pass& pass, cv::Rect region) {
+    const VectorKernel* kernel = vector_kernel();
+    if (std::exchange(workers_kernel_, kernel) != kernel) {
+        workers_ = {};
+    }
+    const int samples = pass.layout.pattern.count;
+    auto& workers = workers_[samples == 1 ? 0 : samples == 4 ? 1 : 2];
+    workers.resize(crew_.workers);
+
+    jobs_.plan(pass, region, crew_.workers);
+    crew_.run(jobs_.count(), [&](int job, int worker) {
+        if (!workers[worker]) {
+            workers[worker] = kernel->make_worker(samples);
+        }
+        jobs_.run(job, pass, *workers[worker]);
+    });
+}
+
+}  // namespace rst::pipeline

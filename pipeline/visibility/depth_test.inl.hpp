@@ -1,0 +1,106 @@
+// The plain loop's inside test and depth test, a patch at a time.
+//
+// It compares planes, which are quick and nearly right. Where two are closer than their errors, the
+// plain loop's own formula decides. So the winner is always the plain loop's, in any order of
+// drawing.
+#if defined(RST_DEPTH_TEST_INL) == defined(RST_TOGGLE)
+#ifdef RST_DEPTH_TEST_INL
+#undef RST_DEPTH_TEST_INL
+#else
+#define RST_DEPTH_TEST_INL
+#endif
+
+#include <array>
+#include <limits>
+
+#include "pipeline/fragments/shading.inl.hpp"
+#include "pipeline/fragments/weights.inl.hpp"
+#include "pipeline/visibility/exact_depth.inl.hpp"
+#include "pipeline/visibility/spans.inl.hpp"
+
+RST_BEGIN_LANES
+
+template <int Samples>
+struct DepthTest {
+    const RasterSetup<Samples>& setup;
+    const TriangleTable& table;
+    const SampleOffsets& pattern;
+    TileSamples<Samples>& samples;
+    const GroupShader* holes;  // Set up for the group, if its texture has any.
+    int first_slot;
+    float doubt;  // Planes that are this close may be the wrong way round.
+
+    // Writes down the visits in which a sample passed, and returns their end.
+    template <bool Holes>
+    HWY_NOINLINE Visit* run(const VisitList<Samples>& visits, Visit* out) const {
+        const DepthTest test = *this;  // So that the compiler knows that stores leave it alone.
+        for (const std::uint32_t number : visits) {
+            *out = {test.first_slot * tile_patches + number};
+            out += test.template test_patch<Holes>({number}) ? 1 : 0;
+        }
+        return out;
+    }
+
+private:
+    template <bool Holes>
+    HWY_INLINE bool test_patch(Visit visit) const {
+        const std::size_t place = visit.slot();
+        const std::size_t patch = visit.patch();
+        std::array<Int, 3> edges;
+        for (int i = 0; i < 3; ++i) {
+            edges[i] = ints(setup.a[i][place]) * int_pixels.x(patch) +
+                       ints(setup.b[i][place]) * int_pixels.y(patch);
+        }
+        const Float x = float_pixels.x(patch);
+        const Float y = float_pixels.y(patch);
+        if constexpr (Holes) {
+            // A pixel in a hole is put outside the first edge.
+            const PickOne pick{place};
+            const Int alpha = holes->alpha_margin(pick, weights_at(holes->group, pick, x, y));
+            edges[0] = choose(alpha < ints(0), ints(INT32_MIN), edges[0]);
+        }
+        const Float at_pixel =
+            multiply_add(floats(setup.per_x[place]), x, floats(setup.per_y[place]) * y);
+
+        const Float none = floats(std::numeric_limits<float>::infinity());
+        Float least_lead = none;
+        std::array<Float, Samples> nearness;
+        std::array<FloatMask, Samples> passes;
+        for (int s = 0; s < Samples; ++s) {
+            IntMask inside = edges[0] > ints(setup.limit[0][s][place]);
+            inside = and_greater(inside, edges[1], ints(setup.limit[1][s][place]));
+            inside = and_greater(inside, edges[2], ints(setup.limit[2][s][place]));
+            nearness[s] = at_pixel + floats(setup.at_sample[s][place]);
+            const Float lead = nearness[s] - load(&samples.nearness[place_of(patch, s)]);
+            passes[s] = and_greater(for_floats(inside), lead, floats(-doubt));
+            least_lead = smaller_where(passes[s], least_lead, lead);
+        }
+        const auto slot = static_cast<std::int32_t>(first_slot + place);
+        if (HWY_UNLIKELY(!hn::AllFalse(float_tag, least_lead < floats(doubt)))) {
+            std::array<IntMask, Samples> close;
+            std::array<FloatMask, Samples> settled;
+            for (int s = 0; s < Samples; ++s) {
+                const Float lead = nearness[s] - load(&samples.nearness[place_of(patch, s)]);
+                close[s] = for_ints(hn::And(passes[s], lead < floats(doubt)));
+                settled[s] = passes[s];
+            }
+            settle<Samples>(table, samples, pattern, slot, patch, close, settled);
+            write(settled, nearness, slot, patch);
+            return true;
+        }
+        write(passes, nearness, slot, patch);
+        return !hn::AllFalse(float_tag, least_lead < none);
+    }
+
+    HWY_INLINE void write(const std::array<FloatMask, Samples>& passes,
+                          const std::array<Float, Samples>& nearness, std::int32_t slot,
+                          std::size_t patch) const {
+        for (int s = 0; s < Samples; ++s) {
+            store_where(passes[s], nearness[s], &samples.nearness[place_of(patch, s)]);
+            store_where(for_ints(passes[s]), ints(slot), &samples.owner[place_of(patch, s)]);
+        }
+    }
+};
+
+RST_END_LANES
+#endif

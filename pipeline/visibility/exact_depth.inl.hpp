@@ -1,0 +1,85 @@
+// The plain loop's own depth, to the last bit: for samples that are kept, and for the few whose
+// depth test is too close for the planes to call.
+#if defined(RST_EXACT_DEPTH_INL) == defined(RST_TOGGLE)
+#ifdef RST_EXACT_DEPTH_INL
+#undef RST_EXACT_DEPTH_INL
+#else
+#define RST_EXACT_DEPTH_INL
+#endif
+
+#include <array>
+#include <cstdlib>
+
+#include "pipeline/visibility/tile_samples.inl.hpp"
+#include "pipeline/visibility/triangle_table.inl.hpp"
+
+RST_BEGIN_LANES
+
+// barycentrics() and Triangle::perspectiveCorrectDepth(), for one triangle.
+class ExactDepth {
+public:
+    HWY_INLINE ExactDepth(const TriangleTable& table, std::size_t slot) {
+        const std::array<ScreenVertex, 3> v{table.corner(0, slot), table.corner(1, slot),
+                                            table.corner(2, slot)};
+        // Turning an edge round and the area with it changes no quotient.
+        per_area_ = 1 / static_cast<double>(signed_double_area(v[0], v[1], v[2]));
+        for (int i = 0; i < 3; ++i) {
+            const SubpixelPoint from = v[(i + 1) % 3];
+            const SubpixelPoint to = v[(i + 2) % 3];
+            a_[i] = static_cast<double>(from.y - to.y);
+            b_[i] = static_cast<double>(to.x - from.x);
+            c_[i] = static_cast<double>(from.x * to.y - from.y * to.x);
+            nearness_[i] = v[i].nearness;
+        }
+    }
+
+    HWY_INLINE Float at(std::size_t patch, SampleOffset sample) const {
+        const Wide x = widen(shift_left<subpixel_bits>(int_pixels.x(patch)) + ints(sample.x));
+        const Wide y = widen(shift_left<subpixel_bits>(int_pixels.y(patch)) + ints(sample.y));
+        const auto term = [&](int i) HWY_ATTR {
+            const Wide edge =
+                multiply_add(wides(a_[i]), x, multiply_add(wides(b_[i]), y, wides(c_[i])));
+            // Adding zero turns -0 into 0, which the turned edge would have given.
+            return (edge * wides(per_area_) + wides(0)) * wides(nearness_[i]);
+        };
+        return narrow(term(0) + term(1) + term(2));
+    }
+
+private:
+    std::array<double, 3> a_, b_, c_, nearness_;
+    double per_area_;
+};
+
+// Settles the `close` samples of a patch between the slot and their owners. Where the slot loses,
+// they are taken out of `passes`. The first drawn wins a tie.
+template <int Samples>
+HWY_NOINLINE void settle(const TriangleTable& table, const TileSamples<Samples>& samples,
+                         const SampleOffsets& pattern, std::int32_t slot, std::size_t patch,
+                         std::array<IntMask, Samples>& close,
+                         std::array<FloatMask, Samples>& passes) {
+    const ExactDepth own(table, slot);
+    for (int first = 0; first < Samples; ++first) {
+        while (!hn::AllFalse(int_tag, close[first])) {
+            const std::int32_t rival =
+                samples.owner[place_of(patch, first) + hn::FindFirstTrue(int_tag, close[first])];
+            const bool wins_tie = rival != no_slot && table.turn(slot) < table.turn(rival);
+            const ExactDepth other(table, rival != no_slot ? rival : slot);
+            for (int s = first; s < Samples; ++s) {
+                const std::size_t place = place_of(patch, s);
+                const IntMask met = hn::And(close[s], load(&samples.owner[place]) == ints(rival));
+                if (hn::AllFalse(int_tag, met)) {
+                    continue;
+                }
+                const Float ours = own.at(patch, pattern[s]);
+                const Float theirs =
+                    rival != no_slot ? other.at(patch, pattern[s]) : load(&samples.nearness[place]);
+                const FloatMask loses = wins_tie ? ours < theirs : ours <= theirs;
+                passes[s] = hn::AndNot(hn::And(for_floats(met), loses), passes[s]);
+                close[s] = hn::AndNot(met, close[s]);
+            }
+        }
+    }
+}
+
+RST_END_LANES
+#endif

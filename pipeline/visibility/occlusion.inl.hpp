@@ -1,0 +1,77 @@
+// Drops the triangles that are wholly behind something that covers the tile.
+#if defined(RST_OCCLUSION_INL) == defined(RST_TOGGLE)
+#ifdef RST_OCCLUSION_INL
+#undef RST_OCCLUSION_INL
+#else
+#define RST_OCCLUSION_INL
+#endif
+
+#include <algorithm>
+
+#include "pipeline/visibility/raster_setup.inl.hpp"
+#include "pipeline/visibility/tile_samples.inl.hpp"
+
+RST_BEGIN_LANES
+
+template <int Samples>
+class Occlusion {
+public:
+    void reset() { farthest_ = far_away; }
+    bool tile_is_covered() const { return farthest_ > far_away; }
+    bool hides(float nearest) const { return nearest < farthest_; }
+
+    // The group's triangles must have no holes.
+    void add_occluders(const RasterSetup<Samples>& setup, int count, cv::Size size) {
+        for (int first = 0; first < count; first += lanes) {
+            IntMask covers =
+                load(&setup.bottom[first]) - load(&setup.top[first]) == ints(size.height - 1);
+            if (hn::AllFalse(int_tag, covers)) {
+                continue;
+            }
+            for (int i = 0; i < 3; ++i) {
+                Int limit = load(&setup.limit[i][0][first]);
+                for (int s = 1; s < Samples; ++s) {
+                    limit = larger(limit, load(&setup.limit[i][s][first]));
+                }
+                const Int least =
+                    smaller(load(&setup.a[i][first]), ints(0)) * ints(size.width - 1) +
+                    smaller(load(&setup.b[i][first]), ints(0)) * ints(size.height - 1);
+                covers = hn::And(covers, least > limit);
+            }
+            const Float farthest = extreme<false>(setup, first) - floats(setup.error);
+            farthest_ = largest_lane(
+                choose(for_floats(covers), larger(farthest, floats(farthest_)), floats(farthest_)));
+        }
+    }
+
+    void drop_hidden(RasterSetup<Samples>& setup, int count) const {
+        for (int first = 0; first < count && tile_is_covered(); first += lanes) {
+            const Float nearest = smaller(extreme<true>(setup, first) + floats(setup.error),
+                                          load(&setup.nearest[first]));
+            store_where(for_ints(nearest < floats(farthest_)), ints(-1), &setup.bottom[first]);
+        }
+    }
+
+private:
+    // The plane's nearest or farthest value at any sample of the box.
+    template <bool Nearest>
+    static HWY_INLINE Float extreme(const RasterSetup<Samples>& setup, int first) {
+        const auto pick = [](Float p, Float q)
+                              HWY_ATTR { return Nearest ? larger(p, q) : smaller(p, q); };
+        const auto change = [&](const auto& slope, const auto& low, const auto& high) HWY_ATTR {
+            return pick(load(&slope[first]) * to_float(load(&low[first])),
+                        load(&slope[first]) * to_float(load(&high[first])));
+        };
+        Float at_origin = load(&setup.at_sample[0][first]);
+        for (int s = 1; s < Samples; ++s) {
+            at_origin = pick(at_origin, load(&setup.at_sample[s][first]));
+        }
+        return at_origin + change(setup.per_y, setup.top, setup.bottom) +
+               change(setup.per_x, setup.left, setup.right);
+    }
+
+    float farthest_ = far_away;  // No sample of the tile will end up farther than this.
+};
+
+RST_END_LANES
+#endif

@@ -1,0 +1,64 @@
+// A patch is the pixels that one vector holds: one, two or four rows of a strip. A tile's patches
+// are numbered in the order in which it stores them, down each strip in turn.
+#if defined(RST_PATCHES_INL) == defined(RST_TOGGLE)
+#ifdef RST_PATCHES_INL
+#undef RST_PATCHES_INL
+#else
+#define RST_PATCHES_INL
+#endif
+
+#include <array>
+#include <cstdint>
+
+#include "pipeline/lanes/lanes.inl.hpp"
+#include "pipeline/outputs/sample_buffer.hpp"
+
+RST_BEGIN_LANES
+
+constexpr int patch_height_bits = lanes / 8;
+constexpr int patch_height = 1 << patch_height_bits;
+static_assert(patch_height * strip_width == lanes);
+constexpr int strip_patches = tile_height / patch_height;
+constexpr int tile_patches = tile_strips * strip_patches;
+
+// One triangle on one patch. A triangle's patches have consecutive numbers.
+struct Visit {
+    std::uint32_t number;
+
+    HWY_INLINE std::size_t slot() const { return number / tile_patches; }
+    HWY_INLINE std::size_t patch() const { return number % tile_patches; }
+};
+
+// The column and row, in the tile, of each pixel of a patch.
+template <class Lane>
+class PixelTable {
+public:
+    constexpr PixelTable() {
+        for (int i = 0; i < tile_strips * lanes; ++i) {
+            const int column = i / lanes * strip_width + i % strip_width;
+            x_[i] = static_cast<Lane>(column);
+        }
+        for (int i = 0; i < tile_height * strip_width; ++i) {
+            const int row = i / strip_width;
+            y_[i] = static_cast<Lane>(row);
+        }
+    }
+
+    HWY_INLINE auto x(std::size_t patch) const { return load(&x_[patch / strip_patches * lanes]); }
+    HWY_INLINE auto y(std::size_t patch) const { return load(&y_[patch % strip_patches * lanes]); }
+
+private:
+    alignas(64) std::array<Lane, std::size_t{tile_strips} * lanes> x_{};
+    alignas(64) std::array<Lane, std::size_t{tile_height} * strip_width> y_{};
+};
+
+constexpr PixelTable<std::int32_t> int_pixels{};
+constexpr PixelTable<float> float_pixels{};
+
+// Where a patch's sample s lies in a tile's buffers.
+HWY_INLINE std::size_t place_of(std::size_t patch, int s) {
+    return s * sample_stride + patch * lanes;
+}
+
+RST_END_LANES
+#endif

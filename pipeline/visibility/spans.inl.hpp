@@ -1,0 +1,121 @@
+// Lists the patches that each triangle of a group may touch: in each strip, those between its
+// edges. The depth test then runs down one flat list, with no branch on a triangle's size or shape.
+#if defined(RST_SPANS_INL) == defined(RST_TOGGLE)
+#ifdef RST_SPANS_INL
+#undef RST_SPANS_INL
+#else
+#define RST_SPANS_INL
+#endif
+
+#include <array>
+#include <cstdint>
+
+#include "pipeline/visibility/patches.inl.hpp"
+#include "pipeline/visibility/raster_setup.inl.hpp"
+
+RST_BEGIN_LANES
+
+template <int Samples>
+class VisitList {
+public:
+    const std::uint16_t* begin() const { return numbers_.data(); }
+    const std::uint16_t* end() const { return end_; }
+
+    void set(const RasterSetup<Samples>& setup, int count) {
+        for (int first = 0; first < count; first += lanes) {
+            strip_counts_[first / lanes] = find_spans(setup, first);
+        }
+        std::uint16_t* out = numbers_.data();
+        for (int first = 0; first < count; first += lanes) {
+            const int strips = strip_counts_[first / lanes];
+            for (int slot = first; slot < first + lanes; ++slot) {
+                for (int strip = 0; strip < strips; ++strip) {
+                    write_run(spans_[strip].start[slot], out);
+                    out += spans_[strip].length[slot];
+                }
+            }
+        }
+        end_ = out;
+    }
+
+private:
+    // An edge as a bound on y. At the strip's most inside sample, it needs room + b y >= 0.
+    struct Side {
+        HWY_INLINE Side(const RasterSetup<Samples>& setup, int first, int i, Int x) {
+            Int limit = load(&setup.limit[i][0][first]);
+            for (int s = 1; s < Samples; ++s) {
+                limit = smaller(limit, load(&setup.limit[i][s][first]));
+            }
+            const Int a = load(&setup.a[i][first]);
+            room = a * x + larger(a, ints(0)) * ints(strip_width - 1) - limit - ints(1);
+            step = shift_left<2>(a);
+            // An upright edge counts as one that leans a very little.
+            const Float b = to_float(load(&setup.b[i][first])) + floats(0x1p-30F);
+            per_room = floats(-1) / b;
+            cap = hn::CopySignToAbs(floats(tile_height), b);
+        }
+
+        Int room, step;
+        Float per_room;
+        Float cap;  // Positive for a bound on the first row, negative for one on the last.
+    };
+
+    // Returns the most strips that any of these triangles has.
+    HWY_INLINE int find_spans(const RasterSetup<Samples>& setup, int first) {
+        const Float top = to_float(load(&setup.top[first]));
+        const Float bottom = to_float(load(&setup.bottom[first]));
+        const Int last_strip = hn::IfThenElse(for_ints(top > bottom), ints(-1),
+                                              shift_right<2>(load(&setup.right[first])));
+        Int strip = shift_right<2>(load(&setup.left[first]));
+        const Int x = shift_left<2>(strip);
+        std::array<Side, 3> sides{Side(setup, first, 0, x), Side(setup, first, 1, x),
+                                  Side(setup, first, 2, x)};
+        Int strip_start =
+            hn::Iota(int_tag, first) * ints(tile_patches) + strip * ints(strip_patches);
+
+        int count = 0;
+        for (; !hn::AllTrue(int_tag, strip > last_strip); ++count) {
+            Float low = top;
+            Float high = bottom;
+            for (Side& side : sides) {
+                const Float y = to_float(side.room) * side.per_room;
+                low = larger(low, smaller(y, side.cap));
+                high = smaller(high, larger(y, side.cap));
+                side.room = side.room + side.step;
+            }
+            // Rounded inwards, with a margin far above the error of y.
+            const Int first_row = nearest_int(low + floats(0.499F));
+            const Int last_row = nearest_int(high - floats(0.499F));
+            const Int first_patch = shift_right<patch_height_bits>(first_row);
+            const Int length = shift_right<patch_height_bits>(last_row) - first_patch + ints(1);
+            store(strip_start + first_patch, &spans_[count].start[first]);
+            store(hn::IfThenZeroElse(hn::Or(strip > last_strip, first_row > last_row), length),
+                  &spans_[count].length[first]);
+            strip = strip + ints(1);
+            strip_start = strip_start + ints(strip_patches);
+        }
+        return count;
+    }
+
+    // Writes a whole strip's worth, of which the next run overwrites what is not wanted.
+    static HWY_INLINE void write_run(std::int32_t start, std::uint16_t* out) {
+        constexpr hn::CappedTag<std::uint16_t, strip_patches> tag{};
+        for (std::size_t i = 0; i < strip_patches; i += hn::MaxLanes(tag)) {
+            const auto steps = hn::Iota(tag, static_cast<std::uint16_t>(i));
+            hn::StoreU(steps + hn::Set(tag, static_cast<std::uint16_t>(start)), tag, out + i);
+        }
+    }
+
+    // For each triangle's first strip, then for its second, and so on.
+    struct alignas(64) Spans {
+        PerTriangle<std::int32_t> start;
+        PerTriangle<std::int32_t> length;
+    };
+    std::array<Spans, tile_strips> spans_{};
+    std::array<int, group_size / lanes> strip_counts_{};
+    std::array<std::uint16_t, group_size * tile_patches + strip_patches> numbers_{};
+    const std::uint16_t* end_ = nullptr;
+};
+
+RST_END_LANES
+#endif

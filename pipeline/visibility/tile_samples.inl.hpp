@@ -1,0 +1,92 @@
+// A tile's visibility buffer: for each sample, the slot of the nearest triangle so far, and about
+// how near it is.
+#if defined(RST_TILE_SAMPLES_INL) == defined(RST_TOGGLE)
+#ifdef RST_TILE_SAMPLES_INL
+#undef RST_TILE_SAMPLES_INL
+#else
+#define RST_TILE_SAMPLES_INL
+#endif
+
+#include <array>
+#include <limits>
+
+#include "pipeline/bins/bin_store.hpp"
+#include "pipeline/visibility/patches.inl.hpp"
+
+RST_BEGIN_LANES
+
+// Farther than any triangle, but finite, so that differences from it are too.
+constexpr float far_away = -0x1p120F;
+// No triangle of this pass: the background, or what an earlier pass left.
+constexpr std::int32_t no_slot = -1;
+
+template <int Samples>
+struct alignas(64) TileSamples {
+    std::array<float, Samples * sample_stride> nearness;
+    std::array<std::int32_t, Samples * sample_stride> owner;
+
+    // `kept` is the tile's part of the depth buffer, or null for a blank one.
+    void start(cv::Size size, const float* kept) {
+        const int strips = (size.width + strip_width - 1) / strip_width;
+        const int patches = (size.height + patch_height - 1) / patch_height;
+        for (int s = 0; s < Samples; ++s) {
+            for (int strip = 0; strip < strips; ++strip) {
+                const std::size_t first = place_of(std::size_t{strip_patches} * strip, s);
+                for (std::size_t i = first; i < first + std::size_t{lanes} * patches; i += lanes) {
+                    store(kept != nullptr ? larger(load(kept + i), floats(far_away))
+                                          : floats(far_away),
+                          &nearness[i]);
+                    store(ints(no_slot), &owner[i]);
+                }
+            }
+        }
+        if (size.width % strip_width != 0 || size.height % patch_height != 0) {
+            shut_outside(size, {strips * strip_width, patches * patch_height});
+        }
+    }
+
+    // Whether every sample of the box's patches is nearer than this. Mostly it stops at the first.
+    HWY_INLINE bool all_nearer(const TileBox& box, float than) const {
+        for (int strip = box.left / strip_width; strip <= box.right / strip_width; ++strip) {
+            if (!hn::AllTrue(float_tag, farthest_in(strip, box) > floats(than))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    // How many of each pixel's samples the slot has.
+    HWY_INLINE Int count_owned(std::size_t patch, std::int32_t slot) const {
+        Int count = ints(0);
+        for (int s = 0; s < Samples; ++s) {
+            count = plus_one_where(load(&owner[place_of(patch, s)]) == ints(slot), count);
+        }
+        return count;
+    }
+
+private:
+    HWY_INLINE Float farthest_in(int strip, const TileBox& box) const {
+        Float farthest = floats(std::numeric_limits<float>::infinity());
+        for (int row = box.top / patch_height; row <= box.bottom / patch_height; ++row) {
+            for (int s = 0; s < Samples; ++s) {
+                farthest =
+                    smaller(farthest, load(&nearness[place_of(strip * strip_patches + row, s)]));
+            }
+        }
+        return farthest;
+    }
+
+    // Patches reach past the frame's edge. Nothing passes the depth test there.
+    void shut_outside(cv::Size size, cv::Size covered) {
+        for (int y = 0; y < covered.height; ++y) {
+            for (int x = y < size.height ? size.width : 0; x < covered.width; ++x) {
+                for (int s = 0; s < Samples; ++s) {
+                    nearness[s * sample_stride + place_in_tile(x, y)] = -far_away;
+                }
+            }
+        }
+    }
+};
+
+RST_END_LANES
+#endif

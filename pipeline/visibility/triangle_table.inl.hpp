@@ -1,0 +1,203 @@
+// The triangles of a tile that may cover a sample, projected. A triangle's row is its slot.
+#if defined(RST_TRIANGLE_TABLE_INL) == defined(RST_TOGGLE)
+#ifdef RST_TRIANGLE_TABLE_INL
+#undef RST_TRIANGLE_TABLE_INL
+#else
+#define RST_TRIANGLE_TABLE_INL
+#endif
+
+#include <algorithm>
+#include <cstring>
+#include <tuple>
+#include <vector>
+
+#include "pipeline/fragments/group.inl.hpp"
+#include "pipeline/vertices/project.inl.hpp"
+
+RST_BEGIN_LANES
+
+// The pixels that have a sample within the triangles' extent, cut to a tile.
+struct PixelBoxes {
+    HWY_INLINE PixelBoxes(const std::array<Int, 3>& x, const std::array<Int, 3>& y, int margin,
+                          cv::Size size) {
+        const auto first = [&](const std::array<Int, 3>& v) HWY_ATTR {
+            const Int low = smaller(smaller(v[0], v[1]), v[2]);
+            return larger(shift_right<subpixel_bits>(low + ints(margin - 1)), ints(0));
+        };
+        const auto last = [&](const std::array<Int, 3>& v, int side) HWY_ATTR {
+            const Int high = larger(larger(v[0], v[1]), v[2]);
+            return smaller(shift_right<subpixel_bits>(high - ints(margin)), ints(side - 1));
+        };
+        left = first(x);
+        top = first(y);
+        right = last(x, size.width);
+        bottom = last(y, size.height);
+    }
+
+    Int left, top, right, bottom;
+};
+
+class TriangleTable {
+public:
+    // x and y are subpixels from the tile's top left corner. Floats are kept as their bits.
+    // `Source` is a place in the draw's faces, or ~i for piece i.
+    enum Field { X = 0, Y = 3, Nearness = 6, Source = 9, Draw, SignedArea, FieldCount };
+
+    // The odd line of the cache keeps the fields out of each other's sets.
+    explicit TriangleTable(int capacity)
+        : stride_(capacity + 3 * max_lanes), cells_(FieldCount * stride_) {}
+
+    void start(const Pass& pass, cv::Rect rect) {
+        pass_ = &pass;
+        rect_ = rect;
+        size_ = 0;
+        pieces_.clear();
+    }
+
+    int size() const { return size_; }
+    void truncate(int size) { size_ = size; }
+
+    HWY_INLINE std::int32_t* at(int field, std::size_t slot) {
+        return &cells_[field * stride_ + slot];
+    }
+    HWY_INLINE const std::int32_t* at(int field, std::size_t slot) const {
+        return &cells_[field * stride_ + slot];
+    }
+    HWY_INLINE std::array<Int, 3> corners(Field field, int first) const {
+        return {load(at(field, first)), load(at(field + 1, first)), load(at(field + 2, first))};
+    }
+    HWY_INLINE float real(int field, std::size_t slot) const {
+        float value = 0;
+        std::memcpy(&value, at(field, slot), sizeof value);
+        return value;
+    }
+    ScreenVertex corner(int i, std::size_t slot) const {
+        return {*at(X + i, slot), *at(Y + i, slot), real(Nearness + i, slot)};
+    }
+    const DrawCall& draw(std::size_t slot) const { return pass_->draws[*at(Draw, slot)]; }
+
+    // Its place in the order of drawing, which settles ties.
+    std::tuple<int, int, int> turn(std::size_t slot) const {
+        const int source = *at(Source, slot);
+        if (source < 0) {
+            const Piece& piece = *pieces_[~source];
+            return {*at(Draw, slot), piece.triangle, piece.number};
+        }
+        return {*at(Draw, slot), draw(slot).geometry->order().faces[source].triangle, 0};
+    }
+
+    // Projects up to a vector of the draw's faces. All of `places` must be valid.
+    HWY_INLINE void add_faces(int draw_index, const std::int32_t* places, int count) {
+        const DrawCall& call = pass_->draws[draw_index];
+        const Transform& transform = call.transform;
+        const Face* const faces = call.geometry->order().faces.get();
+        std::array<Int, 3> x, y, nearness;
+        for (int i = 0; i < 3; ++i) {
+            const ProjectedCorner corner = to_screen(
+                transform, gather_wide(call.geometry->positions(), [&](int lane) HWY_ATTR {
+                    return faces[places[lane]].vertices[i];
+                }));
+            x[i] = corner.x + ints(transform.center_x - rect_.x * subpixels);
+            y[i] = corner.y + ints(transform.center_y - rect_.y * subpixels);
+            nearness[i] = bits_of(corner.nearness);
+        }
+        const PixelBoxes box(x, y, pass_->layout.pattern.margin, rect_.size());
+        const IntMask kept = hn::AndNot(hn::Or(box.left > box.right, box.top > box.bottom),
+                                        lane_numbers() < ints(count));
+        std::int32_t* const row = at(0, size_);
+        const std::size_t stride = stride_;
+        for (int i = 0; i < 3; ++i) {
+            store_packed(kept, x[i], row + (X + i) * stride);
+            store_packed(kept, y[i], row + (Y + i) * stride);
+            store_packed(kept, nearness[i], row + (Nearness + i) * stride);
+        }
+        store_packed(kept, load(places), row + Source * stride);
+        store(ints(draw_index), row + Draw * stride);
+        size_ += count_of(kept);
+    }
+
+    void add_piece(int draw_index, const Piece& piece) {
+        for (int i = 0; i < 3; ++i) {
+            *at(X + i, size_) = piece.corners[i].x - rect_.x * subpixels;
+            *at(Y + i, size_) = piece.corners[i].y - rect_.y * subpixels;
+            std::memcpy(at(Nearness + i, size_), &piece.corners[i].nearness, sizeof(float));
+        }
+        *at(Source, size_) = ~static_cast<std::int32_t>(pieces_.size());
+        *at(Draw, size_++) = draw_index;
+        pieces_.push_back(&piece);
+    }
+
+    void move(int from, int to) {
+        for (int field = 0; field < FieldCount; ++field) {
+            *at(field, to) = *at(field, from);
+        }
+    }
+
+    // Which triangles are in these slots, which all belong to one draw. The slots rise, and a
+    // vector can be loaded from any of them.
+    void identify(int count, const std::int32_t* slots, TriangleGroup& group) const {
+        group.draw = &draw(slots[0]);
+        group.count = count;
+        group.has_pieces = false;
+        const Face* const faces = group.draw->geometry->order().faces.get();
+        const std::int32_t* const sources = at(Source, 0);
+        for (int i = 0; i < count; ++i) {
+            if (const int source = sources[slots[i]]; HWY_LIKELY(source >= 0)) {
+                group.set_triangle(i, faces[source].vertices.data(), faces[source].triangle);
+            } else {
+                const int triangle = pieces_[~source]->triangle;
+                group.set_triangle(i, group.draw->corners_of(triangle).data(), triangle);
+                group.has_pieces = true;
+            }
+        }
+        for (Column<std::int32_t>& vertices : group.vertices) {
+            store(ints(vertices[0]), &vertices[count]);
+        }
+    }
+
+    // That, and where they are on the screen.
+    void fill(int count, const std::int32_t* slots, TriangleGroup& group) const {
+        identify(count, slots, group);
+        for (int first = 0; first < count; first += lanes) {
+            fill_corners(std::min(count - first, lanes), first, slots, group);
+        }
+        const Piece whole;
+        for (int i = 0; i < count && group.has_pieces; ++i) {
+            const int source = *at(Source, slots[i]);
+            group.set_shares(i, source < 0 ? *pieces_[~source] : whole);
+        }
+    }
+
+private:
+    // Slots rise, so a vector of them is mostly found in a few vectors of the table.
+    HWY_INLINE void fill_corners(int count, int first, const std::int32_t* slots,
+                                 TriangleGroup& group) const {
+        const bool perspective = group.draw->transform.perspective;
+        for (int done = 0; done < count;) {
+            const int start = slots[first + done];
+            const Int offsets = load(slots + first + done) - ints(start);
+            const auto order = hn::IndicesFromVec(int_tag, offsets & ints(lanes - 1));
+            const auto pick = [&](int field) HWY_ATTR {
+                return hn::TableLookupLanes(load(at(field, start)), order);
+            };
+            for (int i = 0; i < 3; ++i) {
+                store(to_float(pick(X + i)) * floats(1.0F / subpixels), &group.x[i][first + done]);
+                store(to_float(pick(Y + i)) * floats(1.0F / subpixels), &group.y[i][first + done]);
+                store(perspective ? from_bits(pick(Nearness + i)) : floats(1),
+                      &group.per_w[i][first + done]);
+            }
+            store(from_bits(pick(SignedArea)), &group.signed_area[first + done]);
+            done += count_of(hn::And(offsets < ints(lanes), lane_numbers() < ints(count - done)));
+        }
+    }
+
+    std::size_t stride_;
+    std::vector<std::int32_t> cells_;
+    int size_ = 0;
+    std::vector<const Piece*> pieces_;
+    const Pass* pass_ = nullptr;
+    cv::Rect rect_;
+};
+
+RST_END_LANES
+#endif
