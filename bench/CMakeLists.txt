@@ -1,6 +1,6 @@
 # The scenes and the Mesa peer serve the tests too. scripts/bench runs the benchmarks.
 
-add_library(rst_scenes STATIC scene.cpp scenes.cpp)
+add_library(rst_scenes STATIC race.cpp scene.cpp scenes.cpp)
 rst_configure_target(rst_scenes)
 target_compile_definitions(rst_scenes PRIVATE RST_BUNNY="${RST_BUNNY}")
 target_link_libraries(rst_scenes PUBLIC rst::scene)
@@ -23,6 +23,32 @@ if(TARGET OpenGL::EGL AND TARGET OpenGL::OpenGL AND RST_BUNNY)
 endif()
 
 rst_add_benchmark(scale_bench rst_scenes)
+
+if(hwy_FOUND)
+    rst_add_benchmark(cores_bench rst_scenes)
+
+    find_path(RST_EMBREE_HEADERS embree3/rtcore.h)
+    find_library(RST_EMBREE embree3)
+    if(RST_EMBREE_HEADERS AND RST_EMBREE)
+        rst_add_benchmark(maps_bench rst_scenes hwy::hwy ${RST_EMBREE})
+        target_sources(maps_bench PRIVATE embree.cpp)
+        target_include_directories(maps_bench SYSTEM PRIVATE ${RST_EMBREE_HEADERS})
+    endif()
+endif()
+
+# scripts/bench builds the release there, with these names changed so that both link together.
+set(release ${PROJECT_BINARY_DIR}/release)
+if(hwy_FOUND AND EXISTS ${release}/build/bench/librst_scenes.a)
+    add_library(released_contenders STATIC contenders.cpp)
+    target_compile_features(released_contenders PRIVATE cxx_std_17)
+    target_compile_definitions(released_contenders PRIVATE rst=rst_released Triangle=ReleasedTriangle)
+    target_include_directories(released_contenders PRIVATE ${release})
+    target_link_libraries(released_contenders PRIVATE ${release}/build/bench/librst_scenes.a
+        ${release}/build/librst_scene.a ${release}/build/librst_rasterizer.a
+        Eigen3::Eigen hwy::hwy opencv_imgproc opencv_imgcodecs)
+    rst_add_benchmark(release_bench rst_scenes released_contenders hwy::hwy)
+    target_sources(release_bench PRIVATE contenders.cpp)
+endif()
 
 find_package(tinyobjloader QUIET CONFIG)
 if(tinyobjloader_FOUND)

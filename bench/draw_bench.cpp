@@ -6,8 +6,6 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
-#include <chrono>
-#include <cmath>
 #include <cstdlib>
 #include <functional>
 #include <iostream>
@@ -16,49 +14,13 @@
 #include <vector>
 
 #include "bench/mesa.hpp"
+#include "bench/race.hpp"
 #include "bench/scenes.hpp"
 
 namespace {
 
 using namespace rst;
 using namespace rst::bench;
-using Frame = std::function<void()>;
-
-constexpr int threads = 2;
-constexpr int rounds = 7;
-constexpr double turn_milliseconds = 100;
-
-double milliseconds_of(const Frame& frame) {
-    const auto start = std::chrono::steady_clock::now();
-    frame();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-        .count();
-}
-
-// The contenders take turns, so that a slow spell of the machine hits all. Each turn starts with
-// a frame that warms the caches, and counts only if it is very slow. Returns each one's median
-// frame.
-std::vector<double> race(const std::vector<Frame>& contenders) {
-    std::vector<std::vector<double>> times(contenders.size());
-    for (int round = 0; round < rounds; ++round) {
-        for (std::size_t i = 0; i < contenders.size(); ++i) {
-            const double first = milliseconds_of(contenders[i]);
-            if (first > 5 * turn_milliseconds) {
-                times[i].push_back(first);
-                continue;
-            }
-            for (double spent = 0; spent < turn_milliseconds;) {
-                spent += times[i].emplace_back(milliseconds_of(contenders[i]));
-            }
-        }
-    }
-    std::vector<double> medians;
-    for (std::vector<double>& own : times) {
-        std::sort(own.begin(), own.end());
-        medians.push_back(own[own.size() / 2]);
-    }
-    return medians;
-}
 
 template <class Renderer>
 Frame frame_of(Renderer& renderer) {
@@ -79,7 +41,7 @@ struct Row {
 };
 
 Row main_row(const Scene& scene) {
-    LoadedScene ours(scene, SamplePattern::Grid2x2, Kernel::Vector, threads);
+    LoadedScene ours(scene, SamplePattern::Grid2x2, Kernel::Vector, race_threads);
     LoadedScene plain(scene, SamplePattern::Grid2x2, Kernel::Scalar);
     MesaScene msaa(scene, SamplePattern::Rotated);
     MesaScene twice(scene, SamplePattern::Grid2x2);
@@ -94,10 +56,10 @@ Row main_row(const Scene& scene) {
 }
 
 Row more_row(const Scene& scene) {
-    LoadedScene ours(scene, SamplePattern::Grid2x2, Kernel::Vector, threads);
-    LoadedScene avx2(scene, SamplePattern::Grid2x2, Kernel::Vector, threads);
+    LoadedScene ours(scene, SamplePattern::Grid2x2, Kernel::Vector, race_threads);
+    LoadedScene avx2(scene, SamplePattern::Grid2x2, Kernel::Vector, race_threads);
     LoadedScene one_thread(scene, SamplePattern::Grid2x2, Kernel::Vector, 1);
-    LoadedScene one_sample(scene, SamplePattern::Center, Kernel::Vector, threads);
+    LoadedScene one_sample(scene, SamplePattern::Center, Kernel::Vector, race_threads);
     MesaScene msaa(scene, SamplePattern::Rotated);
     MesaScene twice(scene, SamplePattern::Grid2x2);
     MesaScene single(scene, SamplePattern::Center);
@@ -115,47 +77,25 @@ Row more_row(const Scene& scene) {
 
 void print_table(const std::vector<std::string>& titles, Row (*row_of)(const Scene&),
                  const std::vector<std::string>& wanted) {
-    std::cout << cv::format("%-16s", "ms a frame");
-    for (const std::string& title : titles) {
-        std::cout << cv::format("%14s", title.c_str());
-    }
-    std::vector<Row> rows;
-    for (const auto& make_scene : benchmark_scenes()) {
-        const Scene scene = make_scene();
-        if (!wanted.empty() && std::none_of(wanted.begin(), wanted.end(), [&](const auto& part) {
-                return scene.name.find(part) != std::string::npos;
-            })) {
-            continue;
+    Table table(titles);
+    const auto add = [&](const std::vector<std::function<Scene()>>& scenes) {
+        for (const auto& make_scene : scenes) {
+            if (const Scene scene = make_scene(); is_wanted(scene.name, wanted)) {
+                const Row row = row_of(scene);
+                table.add(scene.name, row.milliseconds, row.ratios);
+            }
         }
-        const Row& row = rows.emplace_back(row_of(scene));
-        std::cout << cv::format("\n%-16s", scene.name.c_str());
-        for (const double milliseconds : row.milliseconds) {
-            std::cout << cv::format("%14.2f", milliseconds);
-        }
-        for (const double ratio : row.ratios) {
-            std::cout << cv::format("%13.2fx", ratio);
-        }
-        std::cout << std::flush;
-    }
-    if (rows.empty()) {
-        throw std::runtime_error("no scene has such a name");
-    }
-    std::cout << "\ngeometric mean  " << std::string(14 * rows[0].milliseconds.size(), ' ');
-    for (std::size_t i = 0; i < rows[0].ratios.size(); ++i) {
-        double sum = 0;
-        for (const Row& row : rows) {
-            sum += std::log(row.ratios[i]);
-        }
-        std::cout << cv::format("%13.2fx", std::exp(sum / static_cast<double>(rows.size())));
-    }
-    std::cout << "\n";
+    };
+    add(benchmark_scenes());
+    table.print_means();
+    add(further_scenes());
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
     try {
-        setenv("LP_NUM_THREADS", std::to_string(threads).c_str(), 1);
+        setenv("LP_NUM_THREADS", std::to_string(race_threads).c_str(), 1);
         std::cout << "ours: " << vector_target() << "; peer: " << mesa_version() << "; " << threads
                   << " threads each\n";
         if (argc > 1 && std::string(argv[1]) == "more") {

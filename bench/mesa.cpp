@@ -84,7 +84,7 @@ std::string defines_for(const Scene& scene) {
     }
     return flag("COLORS", !scene.colors.empty()) + flag("TEXTURE", !scene.texture.empty()) +
            flag("HOLES", !alpha.empty() && cv::countNonZero(alpha < 255) > 0) +
-           flag("LIT", scene.shading == Shading::Lit) +
+           flag("POINT_LIGHT", scene.has_own_shader) + flag("LIT", scene.shading == Shading::Lit) +
            flag("NORMALS", scene.shading == Shading::Normals) + "#define CUTOFF " +
            std::to_string(scene.texture_options.alpha_cutoff) + "\n";
 }
@@ -213,10 +213,14 @@ const cv::Mat& MesaScene::frame() {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glUseProgram(s.program);
     const GLint to_clip = glGetUniformLocation(s.program, "to_clip");
+    const GLint eye_matrix = glGetUniformLocation(s.program, "to_eye");
     const GLint normal_matrix = glGetUniformLocation(s.program, "normal_matrix");
     for (const Eigen::Matrix4f& model : s.models) {
         const Eigen::Matrix4f to_eye = s.view * model;
         glUniformMatrix4fv(to_clip, 1, GL_FALSE, (s.projection * to_eye).eval().data());
+        if (eye_matrix >= 0) {
+            glUniformMatrix4fv(eye_matrix, 1, GL_FALSE, to_eye.data());
+        }
         if (normal_matrix >= 0) {
             glUniformMatrix3fv(normal_matrix, 1, GL_TRUE,
                                to_eye.topLeftCorner<3, 3>().inverse().eval().data());

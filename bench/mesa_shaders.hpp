@@ -5,6 +5,7 @@ namespace rst::bench::glsl {
 
 constexpr const char* vertex = R"(
 uniform mat4 to_clip;
+uniform mat4 to_eye;
 uniform mat3 normal_matrix;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 vertex_color;
@@ -13,11 +14,13 @@ layout(location = 3) in vec2 vertex_uv;
 out vec3 color;
 out vec3 normal;
 out vec2 uv;
+out vec3 point;
 void main() {
     gl_Position = to_clip * vec4(position, 1);
     color = COLORS ? vertex_color / 255.0 : vec3(1);
     normal = normal_matrix * vertex_normal;
     uv = vertex_uv;
+    point = (to_eye * vec4(position, 1)).xyz;
 })";
 
 constexpr const char* fragment = R"(
@@ -25,6 +28,7 @@ uniform sampler2D picture;
 in vec3 color;
 in vec3 normal;
 in vec2 uv;
+in vec3 point;
 out vec4 result;
 void main() {
     vec3 rgb = color;
@@ -34,7 +38,12 @@ void main() {
         rgb *= texel.rgb;
     }
     vec3 n = normalize(gl_FrontFacing ? normal : -normal);
-    if (LIT) {
+    if (POINT_LIGHT) {
+        vec3 to_light = normalize(vec3(2, 3, 1) - point);
+        vec3 halfway = normalize(to_light - normalize(point));
+        rgb *= 0.1 + 0.7 * max(dot(n, to_light), 0.0);
+        rgb += 100.0 / 255.0 * pow(max(dot(n, halfway), 0.0), 50.0);
+    } else if (LIT) {
         vec3 key = vec3(-0.36, 0.48, 0.8);
         rgb *= 0.2 + 0.7 * max(dot(n, key), 0.0) + 0.25 * max(dot(n, vec3(0.8, 0, 0.6)), 0.0);
         float shine = max(dot(n, normalize(key + vec3(0, 0, 1))), 0.0);

@@ -1,10 +1,24 @@
 // Draws a scene with our rasterizer, and compares pictures.
 #include "bench/scene.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <utility>
 
 namespace rst::bench {
+namespace {
+
+// mesa_shaders.hpp has the same in GLSL.
+const auto point_light = [](const Fragment& f) -> Eigen::Vector3f {
+    const Eigen::Vector3f to_light = (Eigen::Vector3f(2, 3, 1) - f.position).normalized();
+    const Eigen::Vector3f halfway = (to_light - f.position.normalized()).normalized();
+    const float diffuse = std::max(f.normal.dot(to_light), 0.0F);
+    const float specular = std::pow(std::max(f.normal.dot(halfway), 0.0F), 50.0F);
+    return f.color * (0.1F + 0.7F * diffuse) + Eigen::Vector3f::Constant(100 * specular);
+};
+
+}  // namespace
 
 LoadedScene::LoadedScene(Scene scene, SamplePattern pattern, Kernel kernel, int threads)
     : target(scene.size.width, scene.size.height),
@@ -18,6 +32,9 @@ LoadedScene::LoadedScene(Scene scene, SamplePattern pattern, Kernel kernel, int 
     target.set_projection(scene.projection);
     target.set_depth_clip(true);
     surface.shading = scene.shading;
+    if (scene.has_own_shader) {
+        surface.shader = point_light;
+    }
     if (!scene.colors.empty()) {
         surface.colors = target.load_colors(std::move(scene.colors));
     }
@@ -31,12 +48,16 @@ LoadedScene::LoadedScene(Scene scene, SamplePattern pattern, Kernel kernel, int 
 }
 
 cv::Mat LoadedScene::frame() {
+    draw();
+    return target.image();
+}
+
+void LoadedScene::draw() {
     target.clear(Buffers::Color | Buffers::Depth);
     for (const Eigen::Matrix4f& model : models) {
         target.set_model(model);
         target.draw(positions, indices, surface);
     }
-    return target.image();
 }
 
 double fraction_different(const cv::Mat& ours_bgr, const cv::Mat& theirs_bgra) {

@@ -23,6 +23,7 @@ struct Scene {
     cv::Mat texture;  // BGRA, or empty.
     TextureOptions texture_options;
     Shading shading = Shading::Unlit;
+    bool has_own_shader = false;  // Blinn-Phong with a point light, as a user would write it.
 
     // The triangles are drawn once with each model matrix.
     std::vector<Eigen::Matrix4f> models{Eigen::Matrix4f::Identity()};
@@ -35,7 +36,8 @@ struct LoadedScene {
     LoadedScene(Scene scene, SamplePattern pattern, Kernel kernel = Kernel::Vector,
                 int threads = 0);
 
-    // Clears, draws and resolves.
+    // Clears and draws; and resolves too.
+    void draw();
     cv::Mat frame();
 
     rasterizer target;

@@ -1,7 +1,9 @@
 // Makes the scenes from formulas and seeded random numbers.
 #include "bench/scenes.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <random>
 #include <string>
 #include <utility>
 
@@ -255,6 +257,47 @@ Scene textured_torus() {
     scene.shading = Shading::Lit;
     scene.view = look_at({0.3, 1.9, 2.7}, {0, -0.25, 0});
     return scene;
+}
+
+Scene mostly_hidden() {
+    Scene ball;
+    add_sphere(ball, 24);
+    Scene scene = empty_scene("hidden, 1.2M");
+    for (int i = 0; i < 512; ++i) {
+        const Vector3f center =
+            Eigen::Vector3i(i % 8, i / 8 % 8, i / 64).cast<float>().array() - 3.5F;
+        const auto first = static_cast<int>(scene.positions.size());
+        for (const Vector3f& point : ball.positions) {
+            scene.positions.emplace_back(center + 0.55F * point);
+        }
+        for (const Eigen::Vector3i& triangle : ball.triangles) {
+            scene.triangles.emplace_back(triangle.array() + first);
+        }
+        scene.colors.insert(scene.colors.end(), ball.colors.begin(), ball.colors.end());
+    }
+    scene.view = look_at({1, 1.5, 8}, {0, 0, 0});
+    return scene;
+}
+
+std::vector<std::function<Scene()>> further_scenes() {
+    const auto lit = [] {
+        Scene scene = bunny(Shading::Lit);
+        scene.name = "bunny, lit";
+        return scene;
+    };
+    const auto shuffled = [] {
+        Scene scene = bunny();
+        scene.name = "bunny, shuffled";
+        std::shuffle(scene.triangles.begin(), scene.triangles.end(), std::mt19937(6));
+        return scene;
+    };
+    const auto own_shader = [] {
+        Scene scene = bunny(Shading::Lit);
+        scene.name = "bunny, user's shader";
+        scene.has_own_shader = true;
+        return scene;
+    };
+    return {lit, shuffled, own_shader};
 }
 
 std::vector<std::function<Scene()>> benchmark_scenes() {

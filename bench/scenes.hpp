@@ -26,8 +26,12 @@ Scene small_triangles();
 Scene screen_fillers();
 Scene small_draws();
 Scene textured_torus();
+// A block of 512 balls in one mesh of 1.2 million triangles, from so near that few of them show.
+Scene mostly_hidden();
 
 // In the order of the table. Each is made on request, as some are large.
 std::vector<std::function<Scene()>> benchmark_scenes();
+// Those below the table's mean: the bunny lit, shuffled, and with a user's shader.
+std::vector<std::function<Scene()>> further_scenes();
 
 }  // namespace rst::bench

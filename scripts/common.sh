@@ -8,6 +8,7 @@ optional_packages=(libhwy-dev libassimp-dev)
 mesa_packages=(libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri glmark2-data)
 window_packages=(xvfb xauth xdotool openbox wmctrl imagemagick)
 test_packages=(libgtest-dev "${window_packages[@]}" "${mesa_packages[@]}")
+peer_packages=(libtinyobjloader-dev libembree-dev)
 mingw_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev)
 
 is_installed() {

@@ -1,5 +1,4 @@
-// A list of triangles for each tile. The lists share one pool of chunks, so that memory follows
-// the largest frame, and not the most that each tile has ever held.
+// What each tile may show: whole clusters, and loose triangles. Their order does not matter.
 #pragma once
 
 #include <array>
@@ -20,86 +19,72 @@ struct TileBox {
     std::uint8_t bottom;
 };
 
-// Some of a cluster's faces, none of which needs clipping; or one piece.
-struct BinEntry {
-    std::uint64_t faces;  // Bit i stands for face `first + i`. Zero for a piece.
-    std::int32_t draw;    // A place in the draws that are being rendered.
-    std::int32_t first;   // For a piece, its place in the store's pieces.
-    float nearest;        // No sample of theirs is nearer.
-    float farthest;       // Roughly.
+// A cluster that needs no clipping, and has not been projected.
+struct BinnedCluster {
+    std::int32_t draw;  // A place in the draws that are being rendered.
+    std::int32_t number;
+    std::int32_t first_face;
+    std::int32_t face_count;
+    float nearest;   // No sample of it is nearer.
+    float farthest;  // Roughly.
     TileBox box;
-    std::uint16_t store;
-    bool is_whole_cluster;
 };
 
-// What one worker has binned. The order of entries does not matter.
-class alignas(64) BinStore {
+// A triangle of any other cluster, or a piece of one.
+struct LooseTriangle {
+    std::array<ScreenVertex, 3> corners;
+    std::int32_t draw;
+    std::int32_t source;  // A place in the draw's faces, or ~i for the store's piece i.
+};
+
+// A list for each tile. The lists share one pool of chunks, so that memory follows the largest
+// frame, and not the most that each tile has ever held.
+template <class Entry, int ChunkSize>
+class Bins {
 public:
-    BinStore() = default;
-    BinStore(const BinStore&) = delete;  // The copy's bins would lead into this one's chunks.
-    BinStore(BinStore&&) = default;
+    Bins() = default;
+    Bins(const Bins&) = delete;  // The copy's bins would lead into this one's chunks.
+    Bins(Bins&&) = default;
 
-    std::vector<Piece> pieces;
-
-    bool is_open() const { return !bins_.empty(); }
-    void open(std::size_t tile_count) {
+    void clear(std::size_t tile_count) {
         bins_.assign(tile_count, {});
-        weights_.assign(tile_count, 0);
-        pieces.clear();
         chunks_used_ = 0;
     }
-    void close() { bins_.clear(); }
+    std::size_t bytes() const { return chunks_used_ * sizeof(Chunk); }
 
-    // `weight` guesses at the work that it brings.
-    void add(std::size_t tile, const BinEntry& entry, int weight) {
+    Entry& add(std::size_t tile, int weight) {
         Bin& bin = bins_[tile];
-        if (bin.used == chunk_size) {
+        if (bin.used == ChunkSize) {
             add_chunk(bin);
         }
-        bin.last->entries[bin.used++] = entry;
-        weights_[tile] += weight;
+        bin.weight += static_cast<float>(weight);
+        return bin.last->entries[bin.used++];
     }
 
-    // Adds one face of a cluster, to the tile's last entry if that is of the same cluster.
-    void add_face(std::size_t tile, const BinEntry& entry, int weight) {
-        if (const Bin& bin = bins_[tile]; bin.last != nullptr) {
-            BinEntry& last = bin.last->entries[bin.used - 1];
-            if (last.first == entry.first && last.draw == entry.draw && last.faces != 0) {
-                last.faces |= entry.faces;
-                weights_[tile] += weight;
-                return;
-            }
-        }
-        add(tile, entry, weight);
-    }
-
-    const std::vector<std::int64_t>& weights() const { return weights_; }
-    std::size_t bytes() const {
-        return chunks_used_ * sizeof(Chunk) + pieces.size() * sizeof(Piece);
-    }
+    // A guess at the work that the tile's entries bring.
+    float weight(std::size_t tile) const { return bins_[tile].weight; }
 
     template <class Visit>
     void for_each_in(std::size_t tile, const Visit& visit) const {
         int count = bins_[tile].used;
         for (const Chunk* chunk = bins_[tile].last; chunk != nullptr; chunk = chunk->previous) {
-            for (int i = 0; i < count; ++i) {
-                visit(chunk->entries[i]);
+            while (count > 0) {
+                visit(chunk->entries[--count]);
             }
-            count = chunk_size;
+            count = ChunkSize;
         }
     }
 
 private:
-    static constexpr int chunk_size = 8;
-
     struct Chunk {
         Chunk* previous;
-        std::array<BinEntry, chunk_size> entries;
+        std::array<Entry, ChunkSize> entries;
     };
 
     struct Bin {
         Chunk* last = nullptr;
-        int used = chunk_size;  // Of the last chunk.
+        int used = ChunkSize;  // Of the last chunk.
+        float weight = 0;
     };
 
     void add_chunk(Bin& bin) {
@@ -108,13 +93,35 @@ private:
         }
         Chunk* const chunk = &chunks_[chunks_used_++];
         chunk->previous = bin.last;
-        bin = {chunk, 0};
+        bin.last = chunk;
+        bin.used = 0;
     }
 
     std::vector<Bin> bins_;
-    std::vector<std::int64_t> weights_;
     std::deque<Chunk> chunks_;  // Growing a deque moves nothing.
     std::size_t chunks_used_ = 0;
+};
+
+// What one worker has binned.
+struct alignas(64) BinStore {
+    bool is_open = false;
+    Bins<BinnedCluster, 17> clusters;
+    Bins<std::uint32_t, 30> loose;  // Places in `triangles`.
+    std::vector<LooseTriangle> triangles;
+    std::vector<Piece> pieces;
+
+    void open(std::size_t tile_count) {
+        clusters.clear(tile_count);
+        loose.clear(tile_count);
+        triangles.clear();
+        pieces.clear();
+        is_open = true;
+    }
+
+    std::size_t bytes() const {
+        return clusters.bytes() + loose.bytes() + triangles.size() * sizeof(LooseTriangle) +
+               pieces.size() * sizeof(Piece);
+    }
 };
 
 }  // namespace rst::pipeline

@@ -9,12 +9,10 @@
 namespace rst::pipeline {
 namespace {
 
-// Each tile projects all of a whole cluster, so past this many, sorting its faces costs less.
-constexpr int max_tiles_of_whole_cluster = 9;
+// Each tile looks at all of a whole cluster, so past this many, sorting its faces costs less.
+constexpr int max_tiles_of_whole_cluster = 16;
 constexpr int small_face_weight = 10;
 constexpr int large_face_weight = 30;
-
-constexpr TileBox whole_tile{0, 0, tile_width - 1, tile_height - 1};
 
 bool is_empty(const PixelBox& box) {
     return box.left > box.right || box.top > box.bottom;
@@ -41,16 +39,15 @@ struct Side {
 
 }  // namespace
 
-Binner::Binner(BinStore& store, int store_index, const FrameLayout& layout, cv::Rect region,
+Binner::Binner(BinStore& store, const FrameLayout& layout, cv::Rect region,
                std::atomic<std::int64_t>& bytes_left)
     : store_(store),
-      store_index_(static_cast<std::uint16_t>(store_index)),
       layout_(layout),
       region_{region.x * tile_width, region.y * tile_height,
               std::min(region.br().x * tile_width, layout.width) - 1,
               std::min(region.br().y * tile_height, layout.height) - 1},
       bytes_left_(bytes_left) {
-    if (!store.is_open()) {
+    if (!store.is_open) {
         store.open(layout.tile_count());
     }
     bytes_counted_ = store.bytes();
@@ -85,99 +82,102 @@ bool Binner::add_cluster(const DrawCall& draw, int draw_index, int cluster) {
         return true;
     }
     const std::vector<int>& starts = draw.geometry->order().starts;
-    const int count = starts[cluster + 1] - starts[cluster];
-    const BinEntry entry{
-        0,    draw_index, starts[cluster], view.nearest, view.farthest, whole_tile, store_index_,
-        false};
-    if (view.place == ClusterView::Place::Unclipped) {
+    const BinnedCluster binned{draw_index,
+                               cluster,
+                               starts[cluster],
+                               starts[cluster + 1] - starts[cluster],
+                               view.nearest,
+                               view.farthest,
+                               {}};
+    const bool may_clip = view.place != ClusterView::Place::Unclipped;
+    if (!may_clip) {
         const PixelBox box = pixels_of(view.left, view.top, view.right, view.bottom);
         if (is_empty(box)) {
             return true;
         }
         if (tiles_in(box) <= max_tiles_of_whole_cluster) {
-            add_whole(entry, count, box);
+            add_whole(binned, box);
             return has_room();
         }
     }
-    return add_each_face(draw, entry, count);
+    return add_each_face(draw, binned, may_clip);
 }
 
-void Binner::add_whole(BinEntry entry, int count, const PixelBox& box) {
-    entry.faces = UINT64_MAX >> (max_cluster_size - count);
-    entry.is_whole_cluster = true;
-    const int weight = count / 2 + 3 * count / tiles_in(box);
+void Binner::add_whole(const BinnedCluster& cluster, const PixelBox& box) {
+    const int weight = 10 + 4 * cluster.face_count / tiles_in(box);
     const auto within = [](int pixel, int start) {
         static_assert(tile_width == tile_height);
-        return static_cast<std::uint8_t>(std::clamp(pixel - start, 0, tile_width - 1));
+        return static_cast<std::uint8_t>(std::min(std::max(pixel - start, 0), tile_width - 1));
     };
     for (int row = box.top / tile_height; row <= box.bottom / tile_height; ++row) {
         for (int column = box.left / tile_width; column <= box.right / tile_width; ++column) {
             const int x = column * tile_width;
             const int y = row * tile_height;
+            BinnedCluster& entry = store_.clusters.add(row * layout_.tiles_across + column, weight);
+            entry = cluster;
             entry.box = {within(box.left, x), within(box.top, y), within(box.right, x),
                          within(box.bottom, y)};
-            store_.add(row * layout_.tiles_across + column, entry, weight);
         }
     }
 }
 
-bool Binner::add_each_face(const DrawCall& draw, BinEntry entry, int count) {
-    const Face* const faces = &draw.geometry->order().faces[entry.first];
+bool Binner::add_each_face(const DrawCall& draw, const BinnedCluster& cluster, bool may_clip) {
+    const Face* const faces = &draw.geometry->order().faces[cluster.first_face];
     ProjectedFaces projected;
-    vector_kernel()->project(draw, faces->vertices.data(), sizeof(Face) / sizeof(int), count,
-                             projected);
-    for (int i = 0; i < count; ++i) {
-        if (projected.any_outside[i] == 0) {
-            const std::array<ScreenVertex, 3> corners = projected.corners(i);
-            if (!draw.culls(signed_double_area(corners[0], corners[1], corners[2]))) {
-                entry.faces = std::uint64_t{1} << i;
-                add_triangle(entry, corners);
+    Outcodes codes;
+    vector_kernel()->project(draw, faces, cluster.face_count, projected,
+                             may_clip ? &codes : nullptr);
+    for (int i = 0; i < cluster.face_count; ++i) {
+        if (may_clip && codes.any[i] != 0) {
+            if (codes.all[i] == 0) {
+                add_pieces(draw, cluster.draw, faces[i].triangle);
             }
-        } else if (projected.all_outside[i] == 0) {
-            add_pieces(draw, faces[i].triangle, entry);
+            continue;
         }
-        if (!has_room()) {
-            return false;
+        const auto [a, b, c] = projected.corners(i);
+        if (draw.culling == Culling::None || !draw.culls(signed_double_area(a, b, c))) {
+            LooseTriangle& triangle = store_.triangles.emplace_back();
+            triangle = {{a, b, c}, cluster.draw, cluster.first_face + i};
+            place_last();
         }
     }
-    return true;
+    return has_room();
 }
 
-void Binner::add_pieces(const DrawCall& draw, int triangle, BinEntry entry) {
+void Binner::add_pieces(const DrawCall& draw, int draw_index, int triangle) {
     project_triangle(draw, triangle, clipped_);
-    entry.faces = 0;
     for (const Piece& piece : clipped_) {
-        const auto& [a, b, c] = piece.corners;
-        entry.first = static_cast<std::int32_t>(store_.pieces.size());
-        entry.nearest = std::max({a.nearness, b.nearness, c.nearness});
-        entry.farthest = std::min({a.nearness, b.nearness, c.nearness});
-        store_.pieces.push_back(piece);
-        add_triangle(entry, piece.corners);
+        store_.triangles.push_back(
+            {piece.corners, draw_index, ~static_cast<std::int32_t>(store_.pieces.size())});
+        if (place_last()) {
+            store_.pieces.push_back(piece);
+        }
     }
 }
 
-void Binner::add_triangle(const BinEntry& entry, const std::array<ScreenVertex, 3>& corners) {
-    const auto& [a, b, c] = corners;
+inline bool Binner::place_last() {
+    const auto& [a, b, c] = store_.triangles.back().corners;
     const PixelBox box =
         pixels_of(std::min(std::min(a.x, b.x), c.x), std::min(std::min(a.y, b.y), c.y),
                   std::max(std::max(a.x, b.x), c.x), std::max(std::max(a.y, b.y), c.y));
     if (is_empty(box)) {
-        return;
+        store_.triangles.pop_back();
+        return false;
     }
     const int first_row = box.top / tile_height;
     const int last_row = box.bottom / tile_height;
-    if (box.left / tile_width == box.right / tile_width || last_row - first_row < 2) {
+    if (last_row - first_row < 2 || box.left / tile_width == box.right / tile_width) {
         for (int row = first_row; row <= last_row; ++row) {
-            add_to_row(entry, row, box.left, box.right, small_face_weight);
+            add_to_row(row, box.left, box.right, small_face_weight);
         }
     } else {
-        add_by_rows(entry, corners, box);
+        add_by_rows({a, b, c}, box);
     }
+    return true;
 }
 
 // Takes only the tiles between the triangle's sides, which for a sliver is few of its box's.
-void Binner::add_by_rows(const BinEntry& entry, std::array<ScreenVertex, 3> corners,
-                         const PixelBox& box) {
+void Binner::add_by_rows(std::array<ScreenVertex, 3> corners, const PixelBox& box) {
     std::sort(corners.begin(), corners.end(),
               [](const ScreenVertex& p, const ScreenVertex& q) { return p.y < q.y; });
     const auto& [top, middle, bottom] = corners;
@@ -194,19 +194,17 @@ void Binner::add_by_rows(const BinEntry& entry, std::array<ScreenVertex, 3> corn
         // x_at is right to within a subpixel.
         const PixelBox span = pixels_of(low - 1, 0, high + 1, 0);
         if (span.left <= span.right) {
-            add_to_row(entry, row, span.left, span.right, large_face_weight);
+            add_to_row(row, span.left, span.right, large_face_weight);
         }
     }
 }
 
-void Binner::add_to_row(const BinEntry& entry, int row, int left, int right, int weight) {
-    const int first = row * layout_.tiles_across;
-    for (int tile = first + left / tile_width; tile <= first + right / tile_width; ++tile) {
-        if (entry.faces != 0) {
-            store_.add_face(tile, entry, weight);
-        } else {
-            store_.add(tile, entry, weight);
-        }
+inline void Binner::add_to_row(int row, int left, int right, int weight) {
+    const auto place = static_cast<std::uint32_t>(store_.triangles.size() - 1);
+    const unsigned first = row * layout_.tiles_across;
+    const unsigned last = first + static_cast<unsigned>(right) / tile_width;
+    for (unsigned tile = first + static_cast<unsigned>(left) / tile_width; tile <= last; ++tile) {
+        store_.loose.add(tile, weight) = place;
     }
 }
 

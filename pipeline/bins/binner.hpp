@@ -20,7 +20,7 @@ constexpr int drawn_tile_weight = 250;
 class Binner {
 public:
     // Only the tiles in `region` get entries. All jobs draw on `bytes_left`.
-    Binner(BinStore& store, int store_index, const FrameLayout& layout, cv::Rect region,
+    Binner(BinStore& store, const FrameLayout& layout, cv::Rect region,
            std::atomic<std::int64_t>& bytes_left);
     Binner(const Binner&) = delete;
     Binner& operator=(const Binner&) = delete;
@@ -31,17 +31,16 @@ public:
 
 private:
     PixelBox pixels_of(int left, int top, int right, int bottom) const;
-    void add_whole(BinEntry entry, int count, const PixelBox& box);
-    bool add_each_face(const DrawCall& draw, BinEntry entry, int count);
-    void add_pieces(const DrawCall& draw, int triangle, BinEntry entry);
-    void add_triangle(const BinEntry& entry, const std::array<ScreenVertex, 3>& corners);
-    void add_by_rows(const BinEntry& entry, std::array<ScreenVertex, 3> corners,
-                     const PixelBox& box);
-    void add_to_row(const BinEntry& entry, int row, int left, int right, int weight);
+    void add_whole(const BinnedCluster& cluster, const PixelBox& box);
+    bool add_each_face(const DrawCall& draw, const BinnedCluster& cluster, bool may_clip);
+    void add_pieces(const DrawCall& draw, int draw_index, int triangle);
+    // Bins the store's last triangle, or takes it back and returns false if it is in no tile.
+    bool place_last();
+    void add_by_rows(std::array<ScreenVertex, 3> corners, const PixelBox& box);
+    void add_to_row(int row, int left, int right, int weight);
     bool has_room();
 
     BinStore& store_;
-    std::uint16_t store_index_;
     const FrameLayout& layout_;
     PixelBox region_;
     std::atomic<std::int64_t>& bytes_left_;

@@ -137,9 +137,10 @@ FaceOrder order_faces(const std::vector<Eigen::Vector3i>& triangles,
         keys.swap(spare);
     }
     spare.reset();
-    FaceOrder order{std::unique_ptr<Face[]>(new Face[total]), {0}};
+    FaceOrder order{std::unique_ptr<Face[]>(new Face[std::size_t{spare_faces} + total]), {0}};
     // NOLINTEND(modernize-avoid-c-arrays,modernize-make-unique)
 
+    std::fill_n(&order.faces[total], spare_faces, Face{});
     std::vector<std::vector<int>> ends(spans.count());
     spans.for_each([&](int span, int begin, int end) {
         for (int i = begin; i < end; ++i) {

@@ -36,8 +36,9 @@ struct Face {
     int triangle;
 };
 
-// A cluster's faces are a bit each in one word.
 constexpr int max_cluster_size = 64;
+// Valid ones after the last, so that a vector of them can be read from any.
+constexpr int spare_faces = 16;
 
 // Triangles in an order that keeps neighbours together, cut into clusters.
 struct FaceOrder {

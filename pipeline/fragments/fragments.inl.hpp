@@ -1,5 +1,5 @@
-// What shows in a tile, listed two ways: as patches, and as fragments packed side by side. Both are
-// in the order of their triangles, which are numbered afresh by rank.
+// What shows in a tile, listed either as patches or as fragments packed side by side. Both are in
+// the order of their triangles, which are numbered afresh by rank.
 #if defined(RST_FRAGMENTS_INL) == defined(RST_TOGGLE)
 #ifdef RST_FRAGMENTS_INL
 #undef RST_FRAGMENTS_INL
@@ -7,6 +7,7 @@
 #define RST_FRAGMENTS_INL
 #endif
 
+#include <array>
 #include <vector>
 
 #include "pipeline/visibility/tile_samples.inl.hpp"
@@ -18,6 +19,20 @@ constexpr int sample_count_shift = 10;
 constexpr int rank_shift = 15;
 static_assert(tile_pixels == 1 << sample_count_shift);
 
+// Each lane gets the sum of itself and those before it.
+HWY_INLINE Int running_sum(Int values) {
+    for (int step = 1; step < lanes; step *= 2) {
+        const Int from = lane_numbers() - ints(step);
+        const Int before =
+            hn::TableLookupLanes(values, hn::IndicesFromVec(int_tag, from & ints(lanes - 1)));
+        values = values + hn::IfThenZeroElse(from < ints(0), before);
+    }
+    return values;
+}
+
+// Both lists are made from the visits in which a sample passed the depth test, in the order of
+// their slots. Each is written as if it showed, and is then kept or not, as no branch could be
+// foreseen.
 template <int Samples>
 class Fragments {
 public:
@@ -25,52 +40,78 @@ public:
     static constexpr int most = tile_pixels * Samples;
 
     int triangle_count = 0;
-    // By rank. The last two have one more, for the end.
+    // By rank. `starts` leads into the list, and has one more for its end.
     std::vector<std::int32_t> slots = std::vector<std::int32_t>(most + 2 * lanes);
-    std::vector<int> first_patch = std::vector<int>(most + 2);
-    std::vector<int> first_fragment = std::vector<int>(most + 2);
+    std::vector<std::int32_t> starts = std::vector<std::int32_t>(most + 2 * lanes);
 
     std::vector<Visit> patches = std::vector<Visit>(most + 1);  // With a rank for a slot.
-    std::vector<std::int32_t> packed = std::vector<std::int32_t>(most + 2 * lanes);
+    const std::int32_t* packed() const { return &words_[lanes]; }
 
-    // From the visits in which a sample passed the depth test, in the order of their slots.
-    HWY_NOINLINE void set(const Visit* begin, const Visit* end,
-                          const TileSamples<Samples>& samples) {
+    HWY_NOINLINE void list_patches(const Visit* begin, const Visit* end,
+                                   const TileSamples<Samples>& samples) {
         std::int32_t* const slot_of = slots.data();
-        int* const patch_starts = first_patch.data();
-        int* const fragment_starts = first_fragment.data();
+        std::int32_t* const start_of = starts.data();
         Visit* const shown = patches.data();
-        std::int32_t* const out = packed.data();
         int ranks = 0;
-        int patch_count = 0;
-        int fragment_count = 0;
-        // Everything is written as if it showed, and is then kept or not. No branch could be
-        // foreseen.
+        int count = 0;
         for (std::int32_t last = no_slot; begin != end; ++begin) {
             const auto slot = static_cast<std::int32_t>(begin->slot());
             const auto patch = static_cast<int>(begin->patch());
-            const Int counts = samples.count_owned(patch, slot);
-            const IntMask live = counts > ints(0);
-            const int live_count = count_of(live);
-            const int shows = live_count > 0 ? 1 : 0;
+            const int shows = all_zero(samples.add_owned(patch, slot, ints(0), 1)) ? 0 : 1;
             slot_of[ranks] = slot;
-            patch_starts[ranks] = patch_count;
-            fragment_starts[ranks] = fragment_count;
+            start_of[ranks] = count;
             ranks += shows & (slot != last ? 1 : 0);
             last += (slot - last) & -shows;
-            const int rank = ranks - 1;
-            shown[patch_count] = {static_cast<std::uint32_t>(rank * tile_patches + patch)};
-            patch_count += shows;
-            store_packed(live,
-                         shift_left<sample_count_shift>(counts) + lane_numbers() +
-                             ints(rank * (1 << rank_shift) + patch * lanes),
-                         out + fragment_count);
-            fragment_count += live_count;
+            shown[count] = {static_cast<std::uint32_t>((ranks - 1) * tile_patches + patch)};
+            count += shows;
         }
         triangle_count = ranks;
-        patch_starts[ranks] = patch_count;
-        fragment_starts[ranks] = fragment_count;
+        start_of[ranks] = count;
     }
+
+    HWY_NOINLINE void pack(const Visit* begin, const Visit* end,
+                           const TileSamples<Samples>& samples) {
+        std::int32_t* const first = &words_[lanes];
+        std::int32_t* out = first;
+        for (; begin != end; ++begin) {
+            const auto slot = static_cast<std::int32_t>(begin->slot());
+            const Int empty = lane_numbers() +
+                              ints(slot << rank_shift | static_cast<int>(begin->patch()) * lanes);
+            const Int word =
+                samples.add_owned(begin->patch(), slot, empty, 1 << sample_count_shift);
+            store_packed(word > empty, word, out);
+            out += count_of(word > empty);
+        }
+        rank(first, static_cast<int>(out - first));
+    }
+
+private:
+    // Turns the words' slots into ranks. It goes by the slots before, so each store lags a step.
+    HWY_INLINE void rank(std::int32_t* list, int count) {
+        std::int32_t* const slot_of = slots.data();
+        std::int32_t* const start_of = starts.data();
+        int ranks = 0;
+        Int ranked = ints(-1);
+        store(ranked, list - lanes);
+        int at = 0;
+        for (; at < count; at += lanes) {
+            const Int word = load(list + at);
+            const Int slot = shift_right<rank_shift>(word);
+            const IntMask is_new = hn::AndNot(slot == shift_right<rank_shift>(load(list + at - 1)),
+                                              lane_numbers() < ints(count - at));
+            store(ranked, list + at - lanes);
+            const Int own_rank = ints(ranks - 1) + running_sum(hn::IfThenElseZero(is_new, ints(1)));
+            ranked = shift_left<rank_shift>(own_rank) | (word & ints((1 << rank_shift) - 1));
+            store_packed(is_new, slot, slot_of + ranks);
+            store_packed(is_new, lane_numbers() + ints(at), start_of + ranks);
+            ranks += count_of(is_new);
+        }
+        store(ranked, list + at - lanes);
+        triangle_count = ranks;
+        start_of[ranks] = count;
+    }
+
+    std::vector<std::int32_t> words_ = std::vector<std::int32_t>(most + 3 * lanes);
 };
 
 RST_END_LANES

@@ -45,29 +45,34 @@ class Painter {
 public:
     GroupShader shader{};
 
+    // From the list of patches. No draw may have a user's shader, which takes only real fragments.
     template <int Samples, class Canvas>
-    void paint(const Fragments<Samples>& fragments, const TriangleTable& table, cv::Point origin,
-               const Canvas& canvas) {
+    HWY_NOINLINE void paint_patches(const Fragments<Samples>& fragments, const TriangleTable& table,
+                                    const Canvas canvas) {
         for_each_group(fragments, table, [&](int first, int count) HWY_ATTR {
             set_up(table, &fragments.slots[first], count);
-            const int patch_begin = fragments.first_patch[first];
-            const int patch_end = fragments.first_patch[first + count];
-            const int begin = fragments.first_fragment[first];
-            const int end = fragments.first_fragment[first + count];
-            if (prefers_patches(patch_end - patch_begin, end - begin)) {
-                for (int at = patch_begin; at < patch_end; at += run_vectors) {
-                    const int run = std::min(patch_end - at, run_vectors);
-                    shade_patches(&fragments.patches[at], run, first);
-                    for (int i = 0; i < run; ++i) {
-                        canvas.paint_patch(fragments.patches[at + i], load(shader.fields_of(i)));
-                    }
+            const int end = fragments.starts[first + count];
+            for (int at = fragments.starts[first]; at < end; at += run_vectors) {
+                const Visit* const patches = &fragments.patches[at];
+                const int run = std::min(end - at, run_vectors);
+                shade_patches(patches, run, first);
+                for (int i = 0; i < run; ++i) {
+                    canvas.paint_patch(patches[i], load(shader.fields_of(i)));
                 }
-                return;
             }
-            for (int at = begin; at < end; at += run_vectors * lanes) {
+        });
+    }
+
+    template <int Samples, class Canvas>
+    HWY_NOINLINE void paint_packed(const Fragments<Samples>& fragments, const TriangleTable& table,
+                                   cv::Point origin, const Canvas canvas) {
+        for_each_group(fragments, table, [&](int first, int count) HWY_ATTR {
+            set_up(table, &fragments.slots[first], count);
+            const int end = fragments.starts[first + count];
+            for (int at = fragments.starts[first]; at < end; at += run_vectors * lanes) {
                 const int run = std::min(end - at, run_vectors * lanes);
-                shade_packed(&fragments.packed[at], run, first, origin);
-                canvas.paint_fragments(&fragments.packed[at], shader.fields.data(), run);
+                shade_packed(fragments.packed() + at, run, first, origin);
+                canvas.paint_fragments(fragments.packed() + at, shader.fields.data(), run);
             }
         });
     }
@@ -116,17 +121,6 @@ private:
         }
     }
 
-    // A packed vector costs more than a patch, in shuffles and in scattering its colours. The
-    // dearer the shader, the fuller a patch must be to beat it. The user's takes only real
-    // fragments.
-    bool prefers_patches(int patches, int fragments) const {
-        const DrawCall& draw = *shader.group.draw;
-        const int eighths_full = draw.texture != nullptr          ? 6
-                                 : draw.shading != Shading::Unlit ? 5
-                                                                  : 4;
-        return is_flat_ || (!draw.shader && 8 * fragments > eighths_full * lanes * patches);
-    }
-
     HWY_NOINLINE void shade_patches(const Visit* patches, int count, int first_rank) {
         if (is_flat_) {
             for (int i = 0; i < count; ++i) {
@@ -161,6 +155,12 @@ private:
             return PickNear{static_cast<std::size_t>(rank - first_rank),
                             (shift_right<rank_shift>(load(own)) - ints(rank)) & ints(lanes - 1)};
         };
+        if (is_flat_) {
+            for (int i = 0; i * lanes < count; ++i) {
+                store(picks(i)(flat_fields_), shader.fields_of(i));
+            }
+            return;
+        }
         const bool is_users = static_cast<bool>(shader.group.draw->shader);
         for (int i = 0, at = 0; at < count; ++i, at += lanes) {
             const Int x = column_of(load(packed + at));

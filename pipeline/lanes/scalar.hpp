@@ -45,6 +45,7 @@ inline Float square_root(Float a) { return std::sqrt(a); }
 inline Float round_down(Float a) { return std::floor(a); }
 inline Float to_float(Int a) { return static_cast<Float>(a); }
 inline Wide widen(Float a) { return a; }
+inline Float narrow(Wide a) { return static_cast<Float>(a); }
 inline Int to_int(Word a) { return static_cast<Int>(a); }
 inline Word to_word(Int a) { return static_cast<Word>(a); }
 inline bool all_zero(Int a) { return a == 0; }

@@ -140,13 +140,13 @@ HWY_INLINE Int unless_at_least_zero(const Wide& a, std::int32_t bit) {
 HWY_INLINE IntMask and_greater(IntMask mask, Int a, Int b) { return {_mm512_mask_cmpgt_epi32_mask(mask.raw, a.raw, b.raw)}; }
 HWY_INLINE FloatMask and_greater(FloatMask mask, Float a, Float b) { return {_mm512_mask_cmp_ps_mask(mask.raw, a.raw, b.raw, _CMP_GT_OQ)}; }
 HWY_INLINE Float smaller_where(FloatMask mask, Float a, Float b) { return {_mm512_mask_min_ps(a.raw, mask.raw, a.raw, b.raw)}; }
-HWY_INLINE Int plus_one_where(IntMask mask, Int a) { return {_mm512_mask_add_epi32(a.raw, mask.raw, a.raw, ints(1).raw)}; }
+HWY_INLINE Int add_where(IntMask mask, Int a, Int b) { return {_mm512_mask_add_epi32(a.raw, mask.raw, a.raw, b.raw)}; }
 HWY_INLINE void store_where(IntMask mask, Int value, std::int32_t* to) { hn::BlendedStore(value, mask, int_tag, to); }
 HWY_INLINE void store_where(FloatMask mask, Float value, float* to) { hn::BlendedStore(value, mask, float_tag, to); }
 #else
 template <class Mask, class Lanes> HWY_INLINE Mask and_greater(Mask mask, Lanes a, Lanes b) { return hn::And(mask, a > b); }
 HWY_INLINE Float smaller_where(FloatMask mask, Float a, Float b) { return choose(mask, smaller(a, b), a); }
-HWY_INLINE Int plus_one_where(IntMask mask, Int a) { return a - hn::VecFromMask(int_tag, mask); }
+HWY_INLINE Int add_where(IntMask mask, Int a, Int b) { return a + hn::IfThenElseZero(mask, b); }
 template <class Mask, class Lanes, class Lane> HWY_INLINE void store_where(Mask mask, Lanes value, Lane* to) { store(choose(mask, value, load(to)), to); }
 #endif
 // clang-format on

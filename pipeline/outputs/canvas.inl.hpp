@@ -126,7 +126,8 @@ struct SumCanvas {
     // A field may borrow from the next here, but the sum always pays it back.
     HWY_INLINE void paint_patch(Visit ranked, Word fields) const {
         std::uint32_t* const sum = sums + ranked.patch() * lanes;
-        const Word counts = to_word(visible.count_owned(ranked.patch(), slots[ranked.slot()]));
+        const Word counts =
+            to_word(visible.add_owned(ranked.patch(), slots[ranked.slot()], ints(0), 1));
         store(load(sum) + (fields - words(background)) * counts, sum);
     }
 

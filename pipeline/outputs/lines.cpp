@@ -137,12 +137,17 @@ struct Band {
 
     // The vector kernel finds the triangles that reach the band, and the corners of white ones.
     void draw_triangles(const DrawCall& draw, int first, int count) const {
-        ProjectedFaces faces;
-        vector_kernel()->project(draw, draw.corners_of(first).data(), 3, count, faces);
+        std::array<Face, max_cluster_size + spare_faces> faces{};
         for (int i = 0; i < count; ++i) {
-            const auto [a, b, c] = faces.corners(i);
-            const bool is_clipped = faces.any_outside[i] != 0;
-            if (is_clipped ? faces.all_outside[i] != 0
+            std::copy_n(draw.corners_of(first + i).data(), 3, faces[i].vertices.begin());
+        }
+        ProjectedFaces projected;
+        Outcodes codes;
+        vector_kernel()->project(draw, faces.data(), count, projected, &codes);
+        for (int i = 0; i < count; ++i) {
+            const auto [a, b, c] = projected.corners(i);
+            const bool is_clipped = codes.any[i] != 0;
+            if (is_clipped ? codes.all[i] != 0
                            : std::max(std::max(a.y, b.y), c.y) < box.top * subpixels ||
                                  std::min(std::min(a.y, b.y), c.y) > (box.bottom + 1) * subpixels) {
                 continue;

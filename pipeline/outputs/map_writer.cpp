@@ -1,7 +1,7 @@
-// The maps' memory and background, and the plain loop's way into them.
+// The maps' memory, and the plain loop's way into them.
 #include "pipeline/outputs/map_writer.hpp"
 
-#include <cstring>
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -24,48 +24,41 @@ MapWriter::MapWriter(int wanted, cv::Size size, DrawRange draws, Maps& maps) : d
         map.create(size, type);
         return map;
     };
-    depth_ = make(Maps::Depth, maps.depth, CV_32FC1);
-    triangle_ids_ = make(Maps::TriangleIds, maps.triangle_ids, CV_32SC1);
-    draw_ids_ = make(Maps::DrawIds, maps.draw_ids, CV_32SC1);
-    barycentrics_ = make(Maps::Barycentrics, maps.barycentrics, CV_32FC3);
-}
-
-void MapWriter::write_background(cv::Rect rect) const {
-    const auto fill = [&](const cv::Mat& map, int byte, std::size_t pixel_bytes) {
-        for (int y = rect.y; y < rect.br().y && map.data != nullptr; ++y) {
-            std::memset(map.data + y * map.step[0] + rect.x * pixel_bytes, byte,
-                        rect.width * pixel_bytes);
-        }
-    };
-    fill(depth_, 0, 4);
-    fill(triangle_ids_, 0xFF, 4);
-    fill(draw_ids_, 0xFF, 4);
-    fill(barycentrics_, 0, 12);
+    wanted_maps.depth = make(Maps::Depth, maps.depth, CV_32FC1);
+    wanted_maps.triangle_ids = make(Maps::TriangleIds, maps.triangle_ids, CV_32SC1);
+    wanted_maps.draw_ids = make(Maps::DrawIds, maps.draw_ids, CV_32SC1);
+    wanted_maps.barycentrics = make(Maps::Barycentrics, maps.barycentrics, CV_32FC3);
 }
 
 void MapWriter::write(const SampleBuffer& ids) const {
-    const FrameLayout& layout = ids.layout();
-    write_background({0, 0, layout.width, layout.height});
     scalar::TriangleGroup group;
-    scalar::GroupPlanes planes{};
+    scalar::RayPlanes planes;
     Color current = no_triangle;
-    for (int y = 0; y < layout.height; ++y) {
-        for (int x = 0; x < layout.width; ++x) {
+    for (int y = 0; y < ids.layout().height; ++y) {
+        for (int x = 0; x < ids.layout().width; ++x) {
             const Color id = ids.color(x, y, 0);
-            if (id == no_triangle) {
-                continue;
-            }
-            if (std::exchange(current, id) != id) {
-                group.draw = std::partition_point(
-                                 draws_.begin(), draws_.end(),
-                                 [id](const DrawCall& draw) { return draw.first_triangle <= id; }) -
-                             1;
+            const bool is_hit = id != no_triangle;
+            if (is_hit && std::exchange(current, id) != id) {
+                const auto is_begun = [id](const DrawCall& draw) {
+                    return draw.first_triangle <= id;
+                };
+                group.draw = std::partition_point(draws_.begin(), draws_.end(), is_begun) - 1;
                 const auto triangle = static_cast<int>(id - group.draw->first_triangle);
                 group.set_triangle(0, group.draw->corners_of(triangle).data(), triangle);
                 group.count = 1;
-                scalar::set_ray_planes(group, needs_shares(), planes);
+                planes.set(group, true);
             }
-            write(*group.draw, group.triangle.data(), planes, 1, [&](int) { return Hit{x, y, 0}; });
+            const auto put = [&](const cv::Mat& map, auto value) {
+                if (!map.empty()) {
+                    reinterpret_cast<decltype(value)*>(map.data + y * map.step[0])[x] = value;
+                }
+            };
+            const scalar::Ray ray = planes.ray(static_cast<float>(x), static_cast<float>(y));
+            put(wanted_maps.triangle_ids, id);
+            put(wanted_maps.draw_ids, is_hit ? group.draw->id : -1);
+            put(wanted_maps.depth, is_hit ? planes.distance(0, ray) : 0.0F);
+            put(wanted_maps.barycentrics,
+                is_hit ? planes.barycentrics(group, 0, ray) : std::array<float, 3>{});
         }
     }
 }

@@ -16,6 +16,10 @@
 
 RST_BEGIN_LANES
 
+HWY_INLINE std::uint8_t* pixel_of(const cv::Mat& picture, int x, int y) {
+    return picture.data + y * picture.step[0] + x * picture.step[1];
+}
+
 HWY_INLINE void write_whole_row(const Color* pixels, int y, std::uint8_t* to) {
     constexpr hn::Full128<std::uint32_t> four_pixels{};
     constexpr hn::Full128<std::uint8_t> bytes{};
@@ -37,26 +41,26 @@ HWY_INLINE void write_whole_row(const Color* pixels, int y, std::uint8_t* to) {
 
 // A tile's rows lie too far apart for the processor to foresee. Asked for before the tile is
 // rendered, they arrive in time for write_tile. Unless this is inlined, GCC drops the call.
-HWY_INLINE void prefetch_tile(cv::Rect rect, const cv::Mat& picture) {
+HWY_INLINE void prefetch_tile(const cv::Rect& rect, const cv::Mat& picture) {
     const std::size_t row_bytes = rect.width * picture.step[1];
-    for (int y = 0; y < rect.height; ++y) {
-        const std::uint8_t* row = picture.ptr(rect.y + y, rect.x);
+    const std::uint8_t* row = pixel_of(picture, rect.x, rect.y);
+    for (int y = 0; y < rect.height; ++y, row += picture.step[0]) {
         hwy::Prefetch(row + row_bytes / 3);  // The row's start came with the tile on the left.
         hwy::Prefetch(row + row_bytes - 1);
     }
 }
 
 // A copy of a fixed size is a few stores, where one of any size is a call.
-template <std::size_t PixelBytes>
-void write_pixels(const Color* pixels, cv::Rect rect, cv::Mat& picture) {
-    std::uint8_t* row = picture.ptr(rect.y, rect.x);
+template <std::size_t PixelBytes, class Value>
+void write_pixels(const Value* pixels, const cv::Rect& rect, const cv::Mat& picture) {
+    std::uint8_t* row = pixel_of(picture, rect.x, rect.y);
     const std::size_t step = picture.step;
     for (int y = 0; y < rect.height; ++y, row += step) {
         if (rect.width != tile_width) {
             for (int x = 0; x < rect.width; ++x) {
                 std::memcpy(row + x * PixelBytes, &pixels[place_in_tile(x, y)], PixelBytes);
             }
-        } else if (PixelBytes == 3) {
+        } else if constexpr (PixelBytes == 3) {
             write_whole_row(pixels, y, row);
         } else {
             for (int x = 0; x < tile_width; x += strip_width) {
@@ -67,17 +71,18 @@ void write_pixels(const Color* pixels, cv::Rect rect, cv::Mat& picture) {
     }
 }
 
-inline void write_tile(const Color* pixels, cv::Rect rect, cv::Mat& picture) {
-    (picture.channels() == 3 ? write_pixels<3> : write_pixels<4>)(pixels, rect, picture);
+inline void write_tile(const Color* pixels, const cv::Rect& rect, const cv::Mat& picture) {
+    (picture.channels() == 3 ? write_pixels<3, Color> : write_pixels<4, Color>)(pixels, rect,
+                                                                                picture);
 }
 
 template <std::size_t PixelBytes>
-void fill_pixels(Color color, cv::Rect rect, cv::Mat& picture) {
+void fill_pixels(Color color, const cv::Rect& rect, const cv::Mat& picture) {
     std::array<std::uint8_t, tile_width * PixelBytes> packed;
     for (int x = 0; x < tile_width; ++x) {
         std::memcpy(&packed[x * PixelBytes], &color, PixelBytes);
     }
-    std::uint8_t* row = picture.ptr(rect.y, rect.x);
+    std::uint8_t* row = pixel_of(picture, rect.x, rect.y);
     const std::size_t step = picture.step;
     for (int y = 0; y < rect.height; ++y, row += step) {
         if (rect.width == tile_width) {
@@ -88,7 +93,7 @@ void fill_pixels(Color color, cv::Rect rect, cv::Mat& picture) {
     }
 }
 
-inline void fill_tile(Color color, cv::Rect rect, cv::Mat& picture) {
+inline void fill_tile(Color color, const cv::Rect& rect, const cv::Mat& picture) {
     (picture.channels() == 3 ? fill_pixels<3> : fill_pixels<4>)(color, rect, picture);
 }
 

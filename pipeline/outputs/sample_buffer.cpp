@@ -24,12 +24,6 @@ FrameLayout::FrameLayout(int frame_width, int frame_height, SamplePattern sample
     tiles_down = (height + tile_height - 1) / tile_height;
 }
 
-cv::Rect FrameLayout::tile_rect(int tile) const {
-    const int x = tile % tiles_across * tile_width;
-    const int y = tile / tiles_across * tile_height;
-    return {x, y, std::min(tile_width, width - x), std::min(tile_height, height - y)};
-}
-
 void FrameLayout::check_sample(int x, int y, int sample) const {
     if (x < 0 || x >= width || y < 0 || y >= height || sample < 0 || sample >= pattern.count) {
         using std::to_string;

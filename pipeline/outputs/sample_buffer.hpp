@@ -29,9 +29,6 @@ struct FrameLayout {
     FrameLayout(int frame_width, int frame_height, SamplePattern sample_pattern);
 
     int tile_count() const { return tiles_across * tiles_down; }
-    // The part of the frame that a tile covers. Those at the right and bottom are cut short.
-    cv::Rect tile_rect(int tile) const;
-
     // Throws unless the frame has such a sample.
     void check_sample(int x, int y, int sample) const;
 

@@ -2,7 +2,6 @@
 #include "pipeline/tiles/tile_jobs.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "pipeline/bins/binner.hpp"
 
@@ -16,63 +15,76 @@ constexpr int jobs_per_worker = 12;
 }  // namespace
 
 void TileJobs::plan(const Pass& pass, cv::Rect region, int workers) {
-    weights_.assign(pass.layout.tile_count(), 0);
-    for (const BinStore& store : pass.stores) {
-        if (store.is_open()) {
-            std::transform(weights_.begin(), weights_.end(), store.weights().begin(),
-                           weights_.begin(), std::plus<>());
+    const FrameLayout& layout = pass.layout;
+    weight_sums_.create(layout.tiles_down + 1, layout.tiles_across + 1);
+    std::fill_n(weight_sums_[0], weight_sums_.cols, 0);
+    for (int row = 0, tile = 0; row < layout.tiles_down; ++row) {
+        double* const sums = weight_sums_[row + 1];
+        const double* const above = weight_sums_[row];
+        double in_row = sums[0] = 0;
+        for (int column = 1; column <= layout.tiles_across; ++column, ++tile) {
+            float weight = 0;
+            for (const BinStore& store : pass.stores) {
+                weight +=
+                    store.is_open ? store.clusters.weight(tile) + store.loose.weight(tile) : 0;
+            }
+            in_row += weight > 0 ? weight + drawn_tile_weight : empty_tile_weight;
+            sums[column] = above[column] + in_row;
         }
     }
-    std::int64_t total = 0;
-    for (std::int64_t& weight : weights_) {
-        weight += weight > 0 ? drawn_tile_weight : empty_tile_weight;
-        total += weight;
-    }
-    const std::int64_t share = std::max(total / workers / jobs_per_worker, least_job_weight);
+    const auto total =
+        static_cast<std::int64_t>(weight_sums_(layout.tiles_down, layout.tiles_across));
+    share_ = std::max(total / workers / jobs_per_worker, least_job_weight);
     // A cluster that crosses a split is projected on both sides, so only a long job is worth it.
-    const bool may_split = workers > 1 && pass.output.samples == nullptr;
-    const std::int64_t most = may_split ? 4 * share : INT64_MAX;
+    most_ = workers > 1 && pass.output.samples == nullptr ? 4 * share_ : INT64_MAX;
 
     jobs_.clear();
-    for (int row = region.y; row < region.br().y; ++row) {
-        bool run_is_open = false;
-        for (int column = region.x; column < region.br().x; ++column) {
-            const int tile = row * pass.layout.tiles_across + column;
-            const std::int64_t weight = weights_[tile];
-            if (weight > most) {
-                add_parts(tile, weight, most);
-            } else if (run_is_open && jobs_.back().weight + weight <= share) {
-                jobs_.back().weight += weight;
-                ++jobs_.back().tile_count;
-            } else {
-                jobs_.push_back({weight, tile, 1, {0, 0, tile_width, tile_height}});
-            }
-            run_is_open = weight <= most;
-        }
-    }
+    add_block(region);
     std::sort(jobs_.begin(), jobs_.end(),
               [](const TileJob& a, const TileJob& b) { return a.weight > b.weight; });
 }
 
-void TileJobs::add_parts(int tile, std::int64_t weight, std::int64_t most) {
+// Blocks are wide, as memory is written fastest along a picture's rows.
+void TileJobs::add_block(cv::Rect tiles) {
+    const cv::Mat1d& sums = weight_sums_;
+    const auto weight = static_cast<std::int64_t>(sums(tiles.br()) - sums(tiles.y, tiles.br().x) -
+                                                  sums(tiles.br().y, tiles.x) + sums(tiles.tl()));
+    if (weight > share_ && tiles.area() > 1) {
+        for (const cv::Rect& half :
+             halves(tiles, tiles.width > 4 * tiles.height || tiles.height == 1)) {
+            add_block(half);
+        }
+    } else if (weight > most_) {
+        add_parts(tiles, weight);
+    } else {
+        jobs_.push_back({weight, tiles, {0, 0, tile_width, tile_height}});
+    }
+}
+
+void TileJobs::add_parts(cv::Rect tile, std::int64_t weight) {
     cv::Size size(tile_width, tile_height);
-    for (; weight > most && size.height > strip_width; weight /= 2) {
+    for (; weight > most_ && size.height > strip_width; weight /= 2) {
         (size.width < size.height ? size.height : size.width) /= 2;
     }
     for (int y = 0; y < tile_height; y += size.height) {
         for (int x = 0; x < tile_width; x += size.width) {
             // The work may all lie in one of the parts, so they start before whole tiles.
-            jobs_.push_back({most + weight, tile, 1, {{x, y}, size}});
+            jobs_.push_back({most_ + weight, tile, {{x, y}, size}});
         }
     }
 }
 
 void TileJobs::run(int job, const Pass& pass, TileWorker& worker) const {
     const TileJob& own = jobs_[job];
-    for (int tile = own.first_tile; tile < own.first_tile + own.tile_count; ++tile) {
-        const cv::Rect whole = pass.layout.tile_rect(tile);
-        if (const cv::Rect rect = whole & (own.part + whole.tl()); !rect.empty()) {
-            worker.render(pass, tile, rect);
+    for (int row = own.tiles.y; row < own.tiles.br().y; ++row) {
+        for (int column = own.tiles.x; column < own.tiles.br().x; ++column) {
+            const int x = column * tile_width + own.part.x;
+            const int y = row * tile_height + own.part.y;
+            const cv::Rect rect(x, y, std::min(own.part.width, pass.layout.width - x),
+                                std::min(own.part.height, pass.layout.height - y));
+            if (!rect.empty()) {
+                worker.render(pass, row * pass.layout.tiles_across + column, rect);
+            }
         }
     }
 }

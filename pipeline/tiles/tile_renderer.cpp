@@ -36,11 +36,14 @@ const Crew& TileRenderer::crew() {
 void TileRenderer::render(DrawRange draws, const FrameLayout& layout, const Output& output) {
     stores_.resize(std::min(crew().workers, max_bins / layout.tile_count()));
     make_clusters(draws);
-    const bool culls = std::any_of(draws.begin(), draws.end(), [](const DrawCall& draw) {
-        return draw.culling != Culling::None;
-    });
-    render_region({draws, layout, stores_, output, culls},
-                  {0, 0, layout.tiles_across, layout.tiles_down});
+    Pass pass{draws, layout, stores_, output, ++pass_count_};
+    for (const DrawCall& draw : draws) {
+        pass.culls |= draw.culling != Culling::None;
+        pass.has_textures |= draw.texture != nullptr;
+        pass.has_shaders |= static_cast<bool>(draw.shader);
+        pass.has_holes |= draw.has_holes();
+    }
+    render_region(pass, {0, 0, layout.tiles_across, layout.tiles_down});
 }
 
 void TileRenderer::make_clusters(DrawRange draws) {
@@ -73,31 +76,21 @@ void TileRenderer::render_region(const Pass& pass, cv::Rect region) {
         draw_tiles(pass, region);
         return;
     }
-    cv::Rect first = region;
-    cv::Rect second = region;
-    if (region.width > region.height) {
-        first.width /= 2;
-        second.x += first.width;
-        second.width -= first.width;
-    } else {
-        first.height /= 2;
-        second.y += first.height;
-        second.height -= first.height;
+    for (const cv::Rect& half : halves(region, region.width > region.height)) {
+        render_region(pass, half);
     }
-    render_region(pass, first);
-    render_region(pass, second);
 }
 
 bool TileRenderer::bin(const Pass& pass, cv::Rect region, std::int64_t max_bytes) {
     for (BinStore& store : stores_) {
-        store.close();
+        store.is_open = false;
     }
     const std::int64_t total = clusters_before_.back();
     const auto workers = static_cast<int>(stores_.size());
     const auto jobs = static_cast<int>(std::min<std::int64_t>(total, std::int64_t{8} * workers));
     std::atomic<std::int64_t> bytes_left{max_bytes};
     crew_.runner(jobs, workers, [&](int job, int worker) {
-        Binner binner(stores_[worker], worker, pass.layout, region, bytes_left);
+        Binner binner(stores_[worker], pass.layout, region, bytes_left);
         std::int64_t next = total * job / jobs;
         auto after = std::upper_bound(clusters_before_.begin(), clusters_before_.end(), next);
         for (bool fits = bytes_left >= 0; fits && next < total * (job + 1) / jobs; ++next) {

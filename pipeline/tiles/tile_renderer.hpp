@@ -34,6 +34,7 @@ private:
     void draw_tiles(const Pass& pass, cv::Rect region);
 
     int threads_ = 0;
+    std::uint64_t pass_count_ = 0;
     Crew crew_;
     std::int64_t bin_budget_ = std::int64_t{120} << 20;
     std::vector<std::int64_t> clusters_before_;  // Each draw, and then the total.

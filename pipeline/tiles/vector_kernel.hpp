@@ -27,7 +27,11 @@ struct Pass {
     const FrameLayout& layout;
     const std::vector<BinStore>& stores;
     Output output;
-    bool culls;  // Whether any draw does.
+    std::uint64_t number;  // No other pass of these workers has it.
+    bool culls = false;    // In any draw.
+    bool has_textures = false;
+    bool has_holes = false;
+    bool has_shaders = false;
 };
 
 // One thread's machinery, with its scratch memory, for one number of samples a pixel.
@@ -36,28 +40,35 @@ public:
     virtual ~TileWorker() = default;
 
     // `rect` is the tile, or unless samples are kept, a part of it that starts on a multiple of 4.
-    virtual void render(const Pass& pass, int tile, cv::Rect rect) = 0;
+    virtual void render(const Pass& pass, int tile, const cv::Rect& rect) = 0;
 };
 
-// Up to a cluster's worth of triangles on the screen. Their corners mean something only where
-// `any_outside` is zero.
-struct ProjectedFaces {
-    template <class Value>
-    using PerFace = std::array<Value, max_cluster_size>;
+template <class Value>
+using PerFace = std::array<Value, max_cluster_size>;
 
+// Up to a cluster's worth of triangles on the screen.
+struct alignas(64) ProjectedFaces {
     std::array<PerFace<std::int32_t>, 3> x, y;
-    PerFace<Outcode> any_outside, all_outside;
+    std::array<PerFace<float>, 3> nearness;
 
     std::array<ScreenVertex, 3> corners(int i) const {
-        return {{{x[0][i], y[0][i]}, {x[1][i], y[1][i]}, {x[2][i], y[2][i]}}};
+        return {{{x[0][i], y[0][i], nearness[0][i]},
+                 {x[1][i], y[1][i], nearness[1][i]},
+                 {x[2][i], y[2][i], nearness[2][i]}}};
     }
+};
+
+// The planes that any of a face's corners are outside, and that all are. Its projected corners mean
+// something only if there are none.
+struct Outcodes {
+    PerFace<Outcode> any, all;
 };
 
 struct VectorKernel {
     const char* name;
-    // Each triangle's three indices begin `stride` after the last one's.
-    void (*project)(const DrawCall& draw, const int* indices, int stride, int count,
-                    ProjectedFaces& faces);
+    // `spare_faces` more must be readable. The outcodes may be null.
+    void (*project)(const DrawCall& draw, const Face* faces, int count, ProjectedFaces& projected,
+                    Outcodes* codes);
     std::unique_ptr<TileWorker> (*make_worker)(int samples_per_pixel);
 };
 

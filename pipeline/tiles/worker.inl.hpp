@@ -11,8 +11,9 @@
 #include "pipeline/bins/tile_entries.hpp"
 #include "pipeline/fragments/paint.inl.hpp"
 #include "pipeline/outputs/canvas.inl.hpp"
+#include "pipeline/outputs/map_writer.hpp"
 #include "pipeline/outputs/picture.inl.hpp"
-#include "pipeline/outputs/ray_planes.inl.hpp"
+#include "pipeline/outputs/tile_maps.inl.hpp"
 #include "pipeline/visibility/visibility.inl.hpp"
 
 RST_BEGIN_LANES
@@ -20,18 +21,18 @@ RST_BEGIN_LANES
 template <int Samples>
 class Worker final : public TileWorker {
 public:
-    void render(const Pass& pass, int tile, cv::Rect rect) override {
+    void render(const Pass& pass, int tile, const cv::Rect& rect) override {
         const cv::Rect part(rect.x % tile_width, rect.y % tile_height, rect.width, rect.height);
-        const std::vector<BinEntry>& entries = entries_.collect(pass.stores, tile, part);
+        entries_.collect(pass.stores, tile, part);
         if (pass.output.maps != nullptr) {
-            write_maps(pass, rect, entries);
+            write_maps(pass, rect);
         } else if (pass.output.samples != nullptr) {
-            draw_over_samples(pass, tile, rect, entries);
-        } else if (entries.empty()) {
+            draw_over_samples(pass, tile, rect);
+        } else if (entries_.empty()) {
             cv::Mat& picture = *pass.output.picture;
             fill_tile(picture.channels() == 3 ? pass.output.background : 0, rect, picture);
         } else {
-            draw_picture(pass, rect, entries);
+            draw_picture(pass, rect);
         }
     }
 
@@ -40,16 +41,36 @@ private:
         return {visibility_.samples, visibility_.fragments.slots.data(), colors};
     }
 
-    void resolve(const SampleCanvas<Samples>& canvas, cv::Rect rect, cv::Mat& picture) {
+    void list_patches() {
+        visibility_.fragments.list_patches(visibility_.begin(), visibility_.end(),
+                                           visibility_.samples);
+    }
+
+    // A packed vector costs more than a patch, in shuffles and in scattering its colours, so it
+    // pays only where many patches share the tile's pixels. The dearer the shader, the sooner.
+    template <class Canvas>
+    void paint(const Pass& pass, const cv::Rect& rect, const Canvas& canvas) {
+        Fragments<Samples>& fragments = visibility_.fragments;
+        const auto visits = visibility_.end() - visibility_.begin();
+        if (!pass.has_shaders && 2 * visits < (pass.has_textures ? 3 : 5) * tile_patches) {
+            list_patches();
+            painter_.paint_patches(fragments, visibility_.table, canvas);
+        } else {
+            fragments.pack(visibility_.begin(), visibility_.end(), visibility_.samples);
+            painter_.paint_packed(fragments, visibility_.table, rect.tl(), canvas);
+        }
+    }
+
+    void resolve(const SampleCanvas<Samples>& canvas, const cv::Rect& rect, cv::Mat& picture) {
         picture.channels() == 3 ? canvas.resolve(pixels_.data())
                                 : canvas.resolve_with_alpha(pixels_.data());
         write_tile(pixels_.data(), rect, picture);
     }
 
-    void draw_picture(const Pass& pass, cv::Rect rect, const std::vector<BinEntry>& entries) {
+    void draw_picture(const Pass& pass, const cv::Rect& rect) {
         cv::Mat& picture = *pass.output.picture;
         prefetch_tile(rect, picture);
-        const std::int32_t only = visibility_.run(pass, rect, entries, nullptr, true);
+        const std::int32_t only = visibility_.run(pass, rect, entries_, nullptr, true);
         if (only != no_slot) {
             if (painter_.paint_all(visibility_.table, only, pixels_.data())) {
                 fill_tile(pixels_[0], rect, picture);
@@ -63,7 +84,7 @@ private:
             if (picture.channels() == 3) {
                 const SumCanvas<Samples> canvas(visibility_.samples, fragments.slots.data(),
                                                 pixels_.data(), pass.output.background);
-                painter_.paint(fragments, visibility_.table, rect.tl(), canvas);
+                paint(pass, rect, canvas);
                 canvas.resolve(pixels_.data());
                 write_tile(pixels_.data(), rect, picture);
                 return;
@@ -71,18 +92,18 @@ private:
         }
         const SampleCanvas<Samples> canvas = sample_canvas(colors_.data());
         canvas.clear(pass.output.background);
-        painter_.paint(fragments, visibility_.table, rect.tl(), canvas);
+        paint(pass, rect, canvas);
         resolve(canvas, rect, picture);
     }
 
     // The depths go last, so that a tile whose shader threw is drawn right at the next try.
-    void draw_over_samples(const Pass& pass, int tile, cv::Rect rect,
-                           const std::vector<BinEntry>& entries) {
+    void draw_over_samples(const Pass& pass, int tile, const cv::Rect& rect) {
         const SampleCanvas<Samples> canvas = sample_canvas(pass.output.samples->tile_colors(tile));
-        if (!entries.empty()) {
+        if (!entries_.empty()) {
             float* const kept = pass.output.samples->tile_nearness(tile);
-            visibility_.run(pass, rect, entries, kept, false);
-            painter_.paint(visibility_.fragments, visibility_.table, rect.tl(), canvas);
+            visibility_.run(pass, rect, entries_, kept, false);
+            paint(pass, rect, canvas);
+            list_patches();
             keep_depths(pass.layout.pattern, kept);
         }
         if (pass.output.picture != nullptr) {
@@ -94,7 +115,7 @@ private:
         const Fragments<Samples>& fragments = visibility_.fragments;
         for (int rank = 0; rank < fragments.triangle_count; ++rank) {
             const ExactDepth depth(visibility_.table, fragments.slots[rank]);
-            for (int i = fragments.first_patch[rank]; i < fragments.first_patch[rank + 1]; ++i) {
+            for (int i = fragments.starts[rank]; i < fragments.starts[rank + 1]; ++i) {
                 const std::size_t patch = fragments.patches[i].patch();
                 for (int s = 0; s < Samples; ++s) {
                     const IntMask owned = load(&visibility_.samples.owner[place_of(patch, s)]) ==
@@ -106,40 +127,28 @@ private:
         }
     }
 
-    void write_maps(const Pass& pass, cv::Rect rect, const std::vector<BinEntry>& entries) {
+    void write_maps(const Pass& pass, const cv::Rect& rect) {
         if constexpr (Samples == 1) {
-            const MapWriter& maps = *pass.output.maps;
-            maps.write_background(rect);
-            if (entries.empty()) {
+            const Maps& maps = pass.output.maps->wanted_maps;
+            if (entries_.empty()) {
+                TileMaps::write_background(rect, maps);
                 return;
             }
-            visibility_.run(pass, rect, entries, nullptr, false);
-            const Fragments<1>& fragments = visibility_.fragments;
-            TriangleGroup& group = painter_.shader.group;
-            for_each_group(fragments, visibility_.table, [&](int first, int count) HWY_ATTR {
-                visibility_.table.identify(count, &fragments.slots[first], group);
-                if (maps.needs_planes()) {
-                    set_ray_planes(group, maps.needs_shares(), planes_);
+            for (const cv::Mat* map : {&maps.depth, &maps.triangle_ids}) {
+                if (map->data != nullptr) {
+                    prefetch_tile(rect, *map);
                 }
-                const std::int32_t* const packed =
-                    &fragments.packed[fragments.first_fragment[first]];
-                maps.write(
-                    *group.draw, group.triangle.data(), planes_,
-                    fragments.first_fragment[first + count] - fragments.first_fragment[first],
-                    [=](int i) {
-                        const int word = packed[i];
-                        return MapWriter::Hit{
-                            rect.x + ((word >> 5 & 28) | (word & 3)), rect.y + (word >> 2 & 31),
-                            static_cast<std::size_t>((word >> rank_shift) - first)};
-                    });
-            });
+            }
+            visibility_.run(pass, rect, entries_, nullptr, false);
+            list_patches();
+            maps_.write(visibility_.fragments, visibility_.table, visibility_.samples, rect, maps);
         }
     }
 
     TileEntries entries_;
     Painter painter_;
     Visibility<Samples> visibility_{painter_.shader};
-    GroupPlanes planes_{};
+    TileMaps maps_;
     alignas(64) std::array<Color, tile_pixels> pixels_{};
     alignas(64) std::array<Color, Samples * sample_stride> colors_{};
 };

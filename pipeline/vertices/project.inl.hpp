@@ -7,7 +7,9 @@
 #define RST_PROJECT_INL
 #endif
 
-#include <algorithm>
+#include <hwy/cache_control.h>
+
+#include <array>
 
 #include "pipeline/tiles/vector_kernel.hpp"
 #include "pipeline/vertices/to_clip.inl.hpp"
@@ -47,28 +49,86 @@ HWY_INLINE Int outcode(const Transform& transform, const std::array<Wide, 3>& po
     return code | outside(w + z, Near) | outside(w - z, Far);
 }
 
-inline void project_faces(const DrawCall& draw, const int* indices, int stride, int count,
-                          ProjectedFaces& faces) {
+HWY_NOINLINE void project_faces(const DrawCall& draw, const Face* faces, int count,
+                                ProjectedFaces& projected, Outcodes* codes) {
+    static_assert(lanes <= spare_faces);
     const Transform& transform = draw.transform;
-    for (int first = 0; first < count; first += lanes) {
-        Int any = ints(0);
-        Int all = ints(-1);
+    const Eigen::Vector3f* const positions = draw.geometry->positions();
+    // All the fetches come first, so that their cache misses overlap.
+    std::array<std::array<Float, 3>, 3 * max_cluster_size / lanes> points;
+    for (int first = 0, n = 0; first < count; first += lanes) {
         for (int i = 0; i < 3; ++i) {
-            const std::array<Wide, 3> point =
-                gather_wide(draw.geometry->positions(), [&](int lane) HWY_ATTR {
-                    return indices[std::min(first + lane, count - 1) * stride + i];
-                });
-            const ProjectedCorner corner = to_screen(transform, point);
-            store(corner.x + ints(transform.center_x), &faces.x[i][first]);
-            store(corner.y + ints(transform.center_y), &faces.y[i][first]);
-            const Int code = outcode(transform, point);
-            any = any | code;
-            all = all & code;
+            const int* const indices = &faces[first].vertices[i];
+            points[n++] = gather(positions, [=](std::size_t lane) HWY_ATTR {
+                return indices[lane * (sizeof(Face) / sizeof(int))];
+            });
         }
-        store(any, &faces.any_outside[first]);
-        store(all, &faces.all_outside[first]);
+    }
+    const auto point = [&](int n) HWY_ATTR {
+        return std::array<Wide, 3>{widen(points[n][0]), widen(points[n][1]), widen(points[n][2])};
+    };
+    for (int first = 0, n = 0; first < count; first += lanes) {
+        for (int i = 0; i < 3; ++i) {
+            const ProjectedCorner corner = to_screen(transform, point(n++));
+            store(corner.x + ints(transform.center_x), &projected.x[i][first]);
+            store(corner.y + ints(transform.center_y), &projected.y[i][first]);
+            store(corner.nearness, &projected.nearness[i][first]);
+        }
+    }
+    for (int first = 0, n = 0; codes != nullptr && first < count; first += lanes, n += 3) {
+        const Int a = outcode(transform, point(n));
+        const Int b = outcode(transform, point(n + 1));
+        const Int c = outcode(transform, point(n + 2));
+        store(a | b | c, &codes->any[first]);
+        store(a & b & c, &codes->all[first]);
     }
 }
+
+// A cluster mostly reaches several tiles, and a worker takes neighbouring ones in turn.
+class ClusterCache {
+public:
+    const ProjectedFaces& project(const Pass& pass, const BinnedCluster& cluster) {
+        const std::size_t place = place_of(cluster);
+        if (!holds(pass, cluster)) {
+            tags_[place] = {pass.number, cluster.draw, cluster.number};
+            project_faces(pass.draws[cluster.draw], faces_of(pass, cluster), cluster.face_count,
+                          projected_[place], nullptr);
+        }
+        return projected_[place];
+    }
+
+    HWY_INLINE void prefetch(const Pass& pass, const BinnedCluster& cluster) const {
+        if (!holds(pass, cluster)) {
+            const Face* const faces = faces_of(pass, cluster);
+            for (int i = 0; i < cluster.face_count; i += 4) {
+                hwy::Prefetch(faces + i);
+            }
+        }
+    }
+
+private:
+    static constexpr std::size_t size = 128;
+
+    struct Tag {
+        std::uint64_t pass;
+        std::int32_t draw;
+        std::int32_t cluster;
+    };
+
+    static std::size_t place_of(const BinnedCluster& cluster) {
+        return (cluster.number + std::size_t{37} * cluster.draw) % size;
+    }
+    static const Face* faces_of(const Pass& pass, const BinnedCluster& cluster) {
+        return &pass.draws[cluster.draw].geometry->order().faces[cluster.first_face];
+    }
+    bool holds(const Pass& pass, const BinnedCluster& cluster) const {
+        const Tag& tag = tags_[place_of(cluster)];
+        return tag.cluster == cluster.number && tag.draw == cluster.draw && tag.pass == pass.number;
+    }
+
+    std::array<Tag, size> tags_{};
+    std::array<ProjectedFaces, size> projected_{};
+};
 
 RST_END_LANES
 #endif

@@ -55,13 +55,13 @@ struct alignas(64) TileSamples {
         return true;
     }
 
-    // How many of each pixel's samples the slot has.
-    HWY_INLINE Int count_owned(std::size_t patch, std::int32_t slot) const {
-        Int count = ints(0);
+    // Adds `each` to a pixel's lane for each of its samples that the slot has.
+    HWY_INLINE Int add_owned(std::size_t patch, std::int32_t slot, Int sum,
+                             std::int32_t each) const {
         for (int s = 0; s < Samples; ++s) {
-            count = plus_one_where(load(&owner[place_of(patch, s)]) == ints(slot), count);
+            sum = add_where(load(&owner[place_of(patch, s)]) == ints(slot), sum, ints(each));
         }
-        return count;
+        return sum;
     }
 
 private:

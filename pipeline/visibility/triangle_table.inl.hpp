@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "pipeline/fragments/group.inl.hpp"
-#include "pipeline/vertices/project.inl.hpp"
+#include "pipeline/tiles/vector_kernel.hpp"
 
 RST_BEGIN_LANES
 
@@ -43,11 +43,10 @@ public:
     // `Source` is a place in the draw's faces, or ~i for piece i.
     enum Field { X = 0, Y = 3, Nearness = 6, Source = 9, Draw, SignedArea, FieldCount };
 
-    // The odd line of the cache keeps the fields out of each other's sets.
-    explicit TriangleTable(int capacity)
-        : stride_(capacity + 3 * max_lanes), cells_(FieldCount * stride_) {}
+    // No more can show than a tile has samples. Past the capacity, the rest are cleared away.
+    static constexpr int capacity = 16 * tile_pixels + 4096;
 
-    void start(const Pass& pass, cv::Rect rect) {
+    void start(const Pass& pass, const cv::Rect& rect) {
         pass_ = &pass;
         rect_ = rect;
         size_ = 0;
@@ -58,10 +57,10 @@ public:
     void truncate(int size) { size_ = size; }
 
     HWY_INLINE std::int32_t* at(int field, std::size_t slot) {
-        return &cells_[field * stride_ + slot];
+        return &cells_[field * stride + slot];
     }
     HWY_INLINE const std::int32_t* at(int field, std::size_t slot) const {
-        return &cells_[field * stride_ + slot];
+        return &cells_[field * stride + slot];
     }
     HWY_INLINE std::array<Int, 3> corners(Field field, int first) const {
         return {load(at(field, first)), load(at(field + 1, first)), load(at(field + 2, first))};
@@ -86,45 +85,57 @@ public:
         return {*at(Draw, slot), draw(slot).geometry->order().faces[source].triangle, 0};
     }
 
-    // Projects up to a vector of the draw's faces. All of `places` must be valid.
-    HWY_INLINE void add_faces(int draw_index, const std::int32_t* places, int count) {
-        const DrawCall& call = pass_->draws[draw_index];
-        const Transform& transform = call.transform;
-        const Face* const faces = call.geometry->order().faces.get();
-        std::array<Int, 3> x, y, nearness;
-        for (int i = 0; i < 3; ++i) {
-            const ProjectedCorner corner = to_screen(
-                transform, gather_wide(call.geometry->positions(), [&](int lane) HWY_ATTR {
-                    return faces[places[lane]].vertices[i];
-                }));
-            x[i] = corner.x + ints(transform.center_x - rect_.x * subpixels);
-            y[i] = corner.y + ints(transform.center_y - rect_.y * subpixels);
-            nearness[i] = bits_of(corner.nearness);
+    // Those of the cluster's faces that reach the tile.
+    HWY_INLINE void add(const BinnedCluster& cluster, const ProjectedFaces& faces) {
+        const Int origin_x = ints(rect_.x * subpixels);
+        const Int origin_y = ints(rect_.y * subpixels);
+        const int margin = pass_->layout.pattern.margin;
+        const cv::Size size = rect_.size();
+        const BinnedCluster own = cluster;
+        std::int32_t* const start = at(0, size_);
+        std::int32_t* row = start;
+        for (int first = 0; first < own.face_count; first += lanes) {
+            std::array<Int, 3> x, y;
+            for (int i = 0; i < 3; ++i) {
+                x[i] = load(&faces.x[i][first]) - origin_x;
+                y[i] = load(&faces.y[i][first]) - origin_y;
+            }
+            const PixelBoxes box(x, y, margin, size);
+            const IntMask kept = hn::AndNot(hn::Or(box.left > box.right, box.top > box.bottom),
+                                            lane_numbers() < ints(own.face_count - first));
+            if (hn::AllFalse(int_tag, kept)) {
+                continue;
+            }
+            for (int i = 0; i < 3; ++i) {
+                store_packed(kept, x[i], row + (X + i) * stride);
+                store_packed(kept, y[i], row + (Y + i) * stride);
+                store_packed(kept, bits_of(load(&faces.nearness[i][first])),
+                             row + (Nearness + i) * stride);
+            }
+            store_packed(kept, lane_numbers() + ints(own.first_face + first),
+                         row + Source * stride);
+            store(ints(own.draw), row + Draw * stride);
+            row += count_of(kept);
         }
-        const PixelBoxes box(x, y, pass_->layout.pattern.margin, rect_.size());
-        const IntMask kept = hn::AndNot(hn::Or(box.left > box.right, box.top > box.bottom),
-                                        lane_numbers() < ints(count));
-        std::int32_t* const row = at(0, size_);
-        const std::size_t stride = stride_;
-        for (int i = 0; i < 3; ++i) {
-            store_packed(kept, x[i], row + (X + i) * stride);
-            store_packed(kept, y[i], row + (Y + i) * stride);
-            store_packed(kept, nearness[i], row + (Nearness + i) * stride);
-        }
-        store_packed(kept, load(places), row + Source * stride);
-        store(ints(draw_index), row + Draw * stride);
-        size_ += count_of(kept);
+        size_ += static_cast<int>(row - start);
     }
 
-    void add_piece(int draw_index, const Piece& piece) {
+    HWY_INLINE void add(const LooseTriangle& triangle, const BinStore& store) {
+        const int origin_x = rect_.x * subpixels;
+        const int origin_y = rect_.y * subpixels;
+        std::int32_t* const row = at(0, size_++);
         for (int i = 0; i < 3; ++i) {
-            *at(X + i, size_) = piece.corners[i].x - rect_.x * subpixels;
-            *at(Y + i, size_) = piece.corners[i].y - rect_.y * subpixels;
-            std::memcpy(at(Nearness + i, size_), &piece.corners[i].nearness, sizeof(float));
+            row[(X + i) * stride] = triangle.corners[i].x - origin_x;
+            row[(Y + i) * stride] = triangle.corners[i].y - origin_y;
+            std::memcpy(row + (Nearness + i) * stride, &triangle.corners[i].nearness,
+                        sizeof(float));
         }
-        *at(Source, size_) = ~static_cast<std::int32_t>(pieces_.size());
-        *at(Draw, size_++) = draw_index;
-        pieces_.push_back(&piece);
+        row[Draw * stride] = triangle.draw;
+        row[Source * stride] = triangle.source;
+        if (HWY_UNLIKELY(triangle.source < 0)) {
+            row[Source * stride] = ~static_cast<std::int32_t>(pieces_.size());
+            pieces_.push_back(&store.pieces[~triangle.source]);
+        }
     }
 
     void move(int from, int to) {
@@ -191,8 +202,13 @@ private:
         }
     }
 
-    std::size_t stride_;
-    std::vector<std::int32_t> cells_;
+    // The odd lines of the cache keep the fields out of each other's sets.
+    static constexpr std::size_t stride = capacity + 5 * max_lanes;
+
+    // Most of it is never touched, and so takes no memory. What lies past the end may be loaded,
+    // but is never used.
+    cv::Mat1i memory_ = cv::Mat1i(FieldCount, stride);
+    std::int32_t* cells_ = memory_[0];
     int size_ = 0;
     std::vector<const Piece*> pieces_;
     const Pass* pass_ = nullptr;

@@ -11,7 +11,9 @@
 #include <numeric>
 #include <vector>
 
+#include "pipeline/bins/tile_entries.hpp"
 #include "pipeline/fragments/fragments.inl.hpp"
+#include "pipeline/vertices/project.inl.hpp"
 #include "pipeline/visibility/depth_test.inl.hpp"
 #include "pipeline/visibility/occlusion.inl.hpp"
 
@@ -20,15 +22,19 @@ RST_BEGIN_LANES
 template <int Samples>
 class Visibility {
 public:
-    TriangleTable table{max_slots};
+    TriangleTable table;
     TileSamples<Samples> samples{};
     Fragments<Samples> fragments;
 
     explicit Visibility(GroupShader& shader) : shader_(shader) {}
 
-    // Returns `no_slot` once `fragments` is set. But if `may_stop`, and all that can be seen is one
-    // triangle with a built-in shader, it returns that one's slot at once.
-    std::int32_t run(const Pass& pass, cv::Rect rect, const std::vector<BinEntry>& entries,
+    // After a run: the visits in which a sample passed, in the order of their slots.
+    const Visit* begin() const { return passed_.data(); }
+    const Visit* end() const { return passed_.data() + passed_count_; }
+
+    // Returns `no_slot` once it has run to the end. But if `may_stop`, and all that can be seen is
+    // one triangle with a built-in shader, it returns that one's slot at once.
+    std::int32_t run(const Pass& pass, const cv::Rect& rect, const TileEntries& entries,
                      const float* kept, bool may_stop) {
         pass_ = &pass;
         size_ = rect.size();
@@ -36,18 +42,13 @@ public:
         table.start(pass, rect);
         occlusion_.reset();
         is_started_ = false;
-        tested_ = queued_ = passed_count_ = 0;
+        tested_ = passed_count_ = 0;
         error_ = 0;
-        waiting_farthest_ = far_away;
         if (kept != nullptr) {
             start();
         }
-        for (const BinEntry& entry : entries) {
-            if (!is_hidden(entry)) {
-                add(entry);
-            }
-        }
-        project_queue();
+        add_loose(entries.loose);
+        add_clusters(entries.clusters);
         if (may_stop && !is_started_ && table.size() > 0) {
             set_up(table.size());
             if (occlusion_.tile_is_covered()) {
@@ -59,13 +60,12 @@ public:
             test(table.size());
         }
         test_waiting(1);
-        fragments.set(passed_.data(), passed_.data() + passed_count_, samples);
         return no_slot;
     }
 
 private:
     // Past these, what no longer shows is cleared away.
-    static constexpr int max_slots = Fragments<Samples>::most + 4096;
+    static constexpr int max_slots = TriangleTable::capacity - (16 - Samples) * tile_pixels;
     static constexpr int max_passed = 2 * Fragments<Samples>::most + 2 * group_size * tile_patches;
 
     void start() {
@@ -75,59 +75,57 @@ private:
         }
     }
 
-    bool is_hidden(const BinEntry& entry) {
-        if (entry.is_whole_cluster && entry.nearest < waiting_farthest_) {
-            flush();  // What waits may hide it.
+    HWY_NOINLINE void add_loose(const std::vector<TileEntries::Loose>& loose) {
+        constexpr std::size_t ahead = 12;
+        for (std::size_t i = 0; i < std::min(ahead, loose.size()); ++i) {
+            hwy::Prefetch(loose[i].triangle);
         }
-        return occlusion_.hides(entry.nearest) ||
-               (entry.is_whole_cluster && is_started_ &&
-                samples.all_nearer(entry.box, entry.nearest + error_));
+        for (std::size_t i = 0; i < loose.size(); ++i) {
+            const LooseTriangle* const later =
+                loose[std::min(i + ahead, loose.size() - 1)].triangle;
+            hwy::Prefetch(later);
+            hwy::Prefetch(&later->source);
+            keep_holes_apart(loose[i].triangle->draw);
+            table.add(*loose[i].triangle, *loose[i].store);
+            if (table.size() - tested_ == group_size) {
+                test_waiting(group_size);
+            }
+        }
     }
 
-    HWY_INLINE void add(const BinEntry& entry) {
-        // A texture's holes are looked up for a group at a time, which must then be of one draw.
-        const bool has_holes = pass_->draws[entry.draw].has_holes();
-        if (entry.draw != queue_draw_) {
-            has_holes || queue_has_holes_ ? flush() : project_queue();
-        }
-        queue_draw_ = entry.draw;
-        queue_has_holes_ = has_holes;
-        waiting_farthest_ = std::max(waiting_farthest_, entry.farthest);
-        if (entry.faces == 0) {
-            table.add_piece(entry.draw, pass_->stores[entry.store].pieces[entry.first]);
-        }
-        for (int bit = 0; bit < max_cluster_size && entry.faces >> bit != 0; bit += lanes) {
-            const IntMask chosen =
-                hn::TestBit(ints(static_cast<std::int32_t>(entry.faces >> bit & 0xFFFF)),
-                            ints(1) << lane_numbers());
-            store_packed(chosen, lane_numbers() + ints(entry.first + bit), &queue_[queued_]);
-            queued_ += count_of(chosen);
-        }
-        project(queued_ - queued_ % lanes);
-        test_waiting(group_size);
-    }
-
-    // The first `count` faces of the queue.
-    HWY_NOINLINE void project(int count) {
-        for (int first = 0; first < count; first += lanes) {
-            table.add_faces(queue_draw_, &queue_[first], count - first);
-        }
-        store(load(&queue_[count]), queue_.data());
-        queued_ -= count;
-    }
-
-    void project_queue() {
-        if (queued_ > 0) {
-            store(ints(queue_[0]), &queue_[queued_]);
-            project(queued_);
+    HWY_NOINLINE void add_clusters(const std::vector<BinnedCluster>& clusters) {
+        // Of the nearest cluster that waits. Loose triangles may hide anything.
+        float waiting_farthest =
+            table.size() > tested_ && clusters.size() > 4 ? -far_away : far_away;
+        for (std::size_t i = 0; i < clusters.size(); ++i) {
+            const BinnedCluster& cluster = clusters[i];
+            if (cluster.nearest < waiting_farthest) {
+                test_waiting(1);
+                waiting_farthest = far_away;
+            }
+            if (occlusion_.hides(cluster.nearest) ||
+                (is_started_ && samples.all_nearer(cluster.box, cluster.nearest + error_))) {
+                continue;
+            }
+            if (i + 1 < clusters.size()) {
+                cache_.prefetch(*pass_, clusters[i + 1]);
+            }
+            waiting_farthest = std::max(waiting_farthest, cluster.farthest);
+            keep_holes_apart(cluster.draw);
+            table.add(cluster, cache_.project(*pass_, cluster));
             test_waiting(group_size);
         }
     }
 
-    void flush() {
-        project_queue();
-        test_waiting(1);
-        waiting_farthest_ = far_away;
+    // A texture's holes are looked up for a group at a time, which must then be of one draw.
+    HWY_INLINE void keep_holes_apart(int next_draw) {
+        if (pass_->has_holes && table.size() > tested_) {
+            const DrawCall& waiting = table.draw(tested_);
+            const DrawCall& next = pass_->draws[next_draw];
+            if (&waiting != &next && (waiting.has_holes() || next.has_holes())) {
+                test_waiting(1);
+            }
+        }
     }
 
     // Tests groups until fewer than `least` triangles wait.
@@ -156,7 +154,7 @@ private:
         visits_.set(setup_, count);
     }
 
-    void test(int count) {
+    HWY_NOINLINE void test(int count) {
         start();
         const DepthTest<Samples> depth_test{
             setup_, table, pass_->layout.pattern, samples, &shader_, tested_, 2 * error_};
@@ -174,9 +172,9 @@ private:
 
     // Each triangle that shows moves to the slot of its rank.
     HWY_NOINLINE void clear_away() {
-        fragments.set(passed_.data(), passed_.data() + passed_count_, samples);
+        fragments.list_patches(begin(), end(), samples);
         const int shown = fragments.triangle_count;
-        passed_count_ = fragments.first_patch[shown];
+        passed_count_ = fragments.starts[shown];
         std::copy_n(fragments.patches.begin(), passed_count_, passed_.begin());
         for (int i = 0; i < passed_count_; ++i) {
             const auto rank = static_cast<std::int32_t>(passed_[i].slot());
@@ -199,13 +197,8 @@ private:
     const float* kept_ = nullptr;
     bool is_started_ = false;  // Whether `samples` is.
 
-    // Faces of one draw that wait to be projected.
-    std::array<std::int32_t, max_cluster_size + 3 * lanes> queue_{};
-    int queued_ = 0;
-    int queue_draw_ = 0;
-    bool queue_has_holes_ = false;
-    int tested_ = 0;                     // The table's later rows wait too.
-    float waiting_farthest_ = far_away;  // Of the nearest entry since the last flush.
+    ClusterCache cache_;
+    int tested_ = 0;  // The table's later rows wait for a group to fill.
 
     RasterSetup<Samples> setup_{};
     VisitList<Samples> visits_;

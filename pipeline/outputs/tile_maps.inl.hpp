@@ -1,0 +1,109 @@
+// Makes a tile's maps from what shows in it.
+#if defined(RST_TILE_MAPS_INL) == defined(RST_TOGGLE)
+#ifdef RST_TILE_MAPS_INL
+#undef RST_TILE_MAPS_INL
+#else
+#define RST_TILE_MAPS_INL
+#endif
+
+#include <array>
+#include <cstring>
+
+#include "pipeline/fragments/paint.inl.hpp"
+#include "pipeline/maps.hpp"
+#include "pipeline/outputs/picture.inl.hpp"
+#include "pipeline/outputs/ray_planes.inl.hpp"
+
+RST_BEGIN_LANES
+
+class TileMaps {
+public:
+    static void write_background(const cv::Rect& rect, const Maps& maps) {
+        for (const cv::Mat* map : {&maps.depth, &maps.triangle_ids, &maps.draw_ids}) {
+            if (map->data != nullptr) {
+                fill_pixels<4>(map == &maps.depth ? 0 : 0xFFFFFFFF, rect, *map);
+            }
+        }
+        for (int y = 0; y < rect.height && maps.barycentrics.data != nullptr; ++y) {
+            std::memset(pixel_of(maps.barycentrics, rect.x, rect.y + y), 0,
+                        3 * sizeof(float) * rect.width);
+        }
+    }
+
+    // `fragments` has its patches listed.
+    void write(const Fragments<1>& fragments, const TriangleTable& table,
+               const TileSamples<1>& samples, const cv::Rect& rect, const Maps& maps) {
+        const bool wants_shares = maps.barycentrics.data != nullptr;
+        const bool wants_depth = maps.depth.data != nullptr;
+        for (int i = 0; i < tile_pixels; i += lanes) {
+            store(floats(0), &depth_[i]);
+            store(ints(-1), &triangles_[i]);
+            store(ints(-1), &draws_[i]);
+            for (int corner = 0; corner < 3 && wants_shares; ++corner) {
+                store(floats(0), &shares_[corner][i]);
+            }
+        }
+        for_each_group(fragments, table, [&](int first, int count) HWY_ATTR {
+            table.identify(count, &fragments.slots[first], group_);
+            if (wants_depth || wants_shares) {
+                planes_.set(group_, wants_shares);
+            }
+            const Float left = floats(static_cast<float>(rect.x));
+            const Float top = floats(static_cast<float>(rect.y));
+            const Int draw_id = ints(group_.draw->id);
+            const auto first_id = static_cast<std::int32_t>(group_.draw->first_triangle);
+            const std::int32_t* const slots = fragments.slots.data();
+            const Visit* const end = &fragments.patches[fragments.starts[first + count]];
+            for (const Visit* visit = &fragments.patches[fragments.starts[first]]; visit != end;
+                 ++visit) {
+                const std::size_t place = visit->slot() - first;
+                const std::size_t patch = visit->patch();
+                const std::size_t at = patch * lanes;
+                const IntMask owned = load(&samples.owner[at]) == ints(slots[visit->slot()]);
+                store_where(owned, ints(first_id + group_.triangle[place]), &triangles_[at]);
+                store_where(owned, draw_id, &draws_[at]);
+                const Ray ray =
+                    planes_.ray(float_pixels.x(patch) + left, float_pixels.y(patch) + top);
+                if (wants_depth) {
+                    store_where(for_floats(owned), planes_.distance(place, ray), &depth_[at]);
+                }
+                if (wants_shares) {
+                    const std::array<Float, 3> shares = planes_.barycentrics(group_, place, ray);
+                    for (int corner = 0; corner < 3; ++corner) {
+                        store_where(for_floats(owned), shares[corner], &shares_[corner][at]);
+                    }
+                }
+            }
+        });
+        copy_out(rect, maps);
+    }
+
+private:
+    void copy_out(const cv::Rect& rect, const Maps& maps) const {
+        const auto copy = [&](const auto& values, const cv::Mat& map) HWY_ATTR {
+            if (map.data != nullptr) {
+                write_pixels<4>(values.data(), rect, map);
+            }
+        };
+        copy(depth_, maps.depth);
+        copy(triangles_, maps.triangle_ids);
+        copy(draws_, maps.draw_ids);
+        for (int y = 0; y < rect.height && maps.barycentrics.data != nullptr; ++y) {
+            auto* out = reinterpret_cast<float*>(pixel_of(maps.barycentrics, rect.x, rect.y + y));
+            for (int x = 0; x < rect.width; ++x) {
+                for (const auto& shares : shares_) {
+                    *out++ = shares[place_in_tile(x, y)];
+                }
+            }
+        }
+    }
+
+    alignas(64) std::array<float, sample_stride> depth_{};
+    alignas(64) std::array<std::int32_t, sample_stride> triangles_{}, draws_{};
+    alignas(64) std::array<std::array<float, sample_stride>, 3> shares_{};
+    TriangleGroup group_;
+    RayPlanes planes_;
+};
+
+RST_END_LANES
+#endif
