@@ -8,13 +8,18 @@
 
 namespace rst::pipeline {
 
-// A tile is one thread's job, and its samples fit the first-level cache. It is cut into upright
+// A tile is drawn by one thread, and its samples fit the first-level cache. It is cut into upright
 // strips, so that a vector of any width holds a compact patch of pixels.
 constexpr int tile_width = 32;
 constexpr int tile_height = 32;
 constexpr int tile_pixels = tile_width * tile_height;
 constexpr int strip_width = 4;
 constexpr int tile_strips = tile_width / strip_width;
+
+// Clusters are binned by blocks of tiles, which a job never leaves.
+constexpr int block_tiles = 4;
+constexpr int block_side = block_tiles * tile_width;
+static_assert(tile_width == tile_height);
 
 // Triangles are clipped this many subpixels from the frame's centre. What lies between the frame
 // and the guard band costs nothing, as bounding boxes stop at the frame.

@@ -1,4 +1,5 @@
-// What each tile may show: whole clusters, and loose triangles. Their order does not matter.
+// What may show where: whole clusters by block, and loose triangles by tile. Their order does not
+// matter.
 #pragma once
 
 #include <array>
@@ -8,16 +9,9 @@
 #include <vector>
 
 #include "pipeline/clip/clip.hpp"
+#include "pipeline/outputs/sample_buffer.hpp"
 
 namespace rst::pipeline {
-
-// Pixels of a tile, with both ends included.
-struct TileBox {
-    std::uint8_t left;
-    std::uint8_t top;
-    std::uint8_t right;
-    std::uint8_t bottom;
-};
 
 // A cluster that needs no clipping, and has not been projected.
 struct BinnedCluster {
@@ -25,9 +19,9 @@ struct BinnedCluster {
     std::int32_t number;
     std::int32_t first_face;
     std::int32_t face_count;
-    float nearest;   // No sample of it is nearer.
-    float farthest;  // Roughly.
-    TileBox box;
+    float nearest;                          // No sample of it is nearer.
+    float farthest;                         // Roughly.
+    std::int16_t left, top, right, bottom;  // Pixels of the frame, with both ends included.
 };
 
 // A triangle of any other cluster, or a piece of one.
@@ -37,8 +31,8 @@ struct LooseTriangle {
     std::int32_t source;  // A place in the draw's faces, or ~i for the store's piece i.
 };
 
-// A list for each tile. The lists share one pool of chunks, so that memory follows the largest
-// frame, and not the most that each tile has ever held.
+// A list for each tile, or for each block. The lists share one pool of chunks, so that memory
+// follows the largest frame, and not the most that each tile has ever held.
 template <class Entry, int ChunkSize>
 class Bins {
 public:
@@ -52,17 +46,13 @@ public:
     }
     std::size_t bytes() const { return chunks_used_ * sizeof(Chunk); }
 
-    Entry& add(std::size_t tile, int weight) {
+    Entry& add(std::size_t tile) {
         Bin& bin = bins_[tile];
         if (bin.used == ChunkSize) {
             add_chunk(bin);
         }
-        bin.weight += static_cast<float>(weight);
         return bin.last->entries[bin.used++];
     }
-
-    // A guess at the work that the tile's entries bring.
-    float weight(std::size_t tile) const { return bins_[tile].weight; }
 
     template <class Visit>
     void for_each_in(std::size_t tile, const Visit& visit) const {
@@ -84,7 +74,6 @@ private:
     struct Bin {
         Chunk* last = nullptr;
         int used = ChunkSize;  // Of the last chunk.
-        float weight = 0;
     };
 
     void add_chunk(Bin& bin) {
@@ -105,14 +94,16 @@ private:
 // What one worker has binned.
 struct alignas(64) BinStore {
     bool is_open = false;
-    Bins<BinnedCluster, 17> clusters;
+    Bins<BinnedCluster, 31> clusters;
     Bins<std::uint32_t, 30> loose;  // Places in `triangles`.
     std::vector<LooseTriangle> triangles;
     std::vector<Piece> pieces;
+    std::vector<float> weights;  // A guess at the work in each tile.
 
-    void open(std::size_t tile_count) {
-        clusters.clear(tile_count);
-        loose.clear(tile_count);
+    void open(const FrameLayout& layout) {
+        clusters.clear(static_cast<std::size_t>(layout.blocks_across()) * layout.blocks_down());
+        loose.clear(layout.tile_count());
+        weights.assign(layout.tile_count(), 0);
         triangles.clear();
         pieces.clear();
         is_open = true;

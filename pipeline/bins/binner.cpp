@@ -1,5 +1,5 @@
-// A cluster that is small on the screen goes whole into the tiles of its box, and is not even
-// projected unless one of them finds it unhidden. Any other goes face by face.
+// A cluster that is small on the screen goes whole into the blocks of its box, and is not even
+// projected unless some tile finds it unhidden. Any other goes face by face.
 #include "pipeline/bins/binner.hpp"
 
 #include <algorithm>
@@ -10,17 +10,19 @@ namespace rst::pipeline {
 namespace {
 
 // Each tile looks at all of a whole cluster, so past this many, sorting its faces costs less.
-constexpr int max_tiles_of_whole_cluster = 16;
-constexpr int small_face_weight = 10;
-constexpr int large_face_weight = 30;
+constexpr int max_tiles_of_whole_cluster = 36;
+constexpr float small_face_weight = 10;
+constexpr float large_face_weight = 30;
 
 bool is_empty(const PixelBox& box) {
     return box.left > box.right || box.top > box.bottom;
 }
 
-int tiles_in(const PixelBox& box) {
-    return (box.right / tile_width - box.left / tile_width + 1) *
-           (box.bottom / tile_height - box.top / tile_height + 1);
+// Where `box` is not empty, and so not negative.
+template <unsigned Side>
+int squares_in(const PixelBox& box) {
+    const auto span = [](unsigned low, unsigned high) { return high / Side - low / Side + 1; };
+    return static_cast<int>(span(box.left, box.right) * span(box.top, box.bottom));
 }
 
 // A side of a triangle as x over y, in subpixels.
@@ -48,7 +50,7 @@ Binner::Binner(BinStore& store, const FrameLayout& layout, cv::Rect region,
               std::min(region.br().y * tile_height, layout.height) - 1},
       bytes_left_(bytes_left) {
     if (!store.is_open) {
-        store.open(layout.tile_count());
+        store.open(layout);
     }
     bytes_counted_ = store.bytes();
 }
@@ -76,57 +78,71 @@ PixelBox Binner::pixels_of(int left, int top, int right, int bottom) const {
             std::min((bottom - margin) >> subpixel_bits, region_.bottom)};
 }
 
-bool Binner::add_cluster(const DrawCall& draw, int draw_index, int cluster) {
-    const ClusterView view = view_of(draw.geometry->cluster_bounds()[cluster], draw.transform);
-    if (view.place == ClusterView::Place::Unseen) {
-        return true;
-    }
-    const std::vector<int>& starts = draw.geometry->order().starts;
-    const BinnedCluster binned{draw_index,
-                               cluster,
-                               starts[cluster],
-                               starts[cluster + 1] - starts[cluster],
-                               view.nearest,
-                               view.farthest,
-                               {}};
-    const bool may_clip = view.place != ClusterView::Place::Unclipped;
-    if (!may_clip) {
-        const PixelBox box = pixels_of(view.left, view.top, view.right, view.bottom);
-        if (is_empty(box)) {
-            return true;
+bool Binner::add_clusters(const DrawCall& draw, int draw_index, int begin, int end) {
+    const int* const starts = draw.geometry->order().starts.data();
+    ClusterViews views;
+    for (; begin < end; begin += ClusterViews::capacity) {
+        const int count = std::min(end - begin, ClusterViews::capacity);
+        kernel_.view(draw.transform, &draw.geometry->cluster_bounds()[begin], count, views);
+        for (int i = 0, number = begin; i < count; ++i, ++number) {
+            if (views.place[i] == ClusterViews::Unseen) {
+                continue;
+            }
+            const BinnedCluster cluster{draw_index,
+                                        number,
+                                        starts[number],
+                                        starts[number + 1] - starts[number],
+                                        views.nearest[i],
+                                        views.farthest[i],
+                                        0,
+                                        0,
+                                        0,
+                                        0};
+            const bool may_clip = views.place[i] == ClusterViews::Anywhere;
+            if (!may_clip) {
+                const PixelBox box =
+                    pixels_of(views.left[i], views.top[i], views.right[i], views.bottom[i]);
+                if (is_empty(box)) {
+                    continue;
+                }
+                if (squares_in<tile_width>(box) <= max_tiles_of_whole_cluster) {
+                    add_whole(cluster, box);
+                    continue;
+                }
+            }
+            add_each_face(draw, cluster, may_clip);
+            if (!has_room()) {
+                return false;
+            }
         }
-        if (tiles_in(box) <= max_tiles_of_whole_cluster) {
-            add_whole(binned, box);
-            return has_room();
+        if (!has_room()) {
+            return false;
         }
     }
-    return add_each_face(draw, binned, may_clip);
+    return true;
 }
 
-void Binner::add_whole(const BinnedCluster& cluster, const PixelBox& box) {
-    const int weight = 10 + 4 * cluster.face_count / tiles_in(box);
-    const auto within = [](int pixel, int start) {
-        static_assert(tile_width == tile_height);
-        return static_cast<std::uint8_t>(std::min(std::max(pixel - start, 0), tile_width - 1));
-    };
-    for (int row = box.top / tile_height; row <= box.bottom / tile_height; ++row) {
-        for (int column = box.left / tile_width; column <= box.right / tile_width; ++column) {
-            const int x = column * tile_width;
-            const int y = row * tile_height;
-            BinnedCluster& entry = store_.clusters.add(row * layout_.tiles_across + column, weight);
+inline void Binner::add_whole(const BinnedCluster& cluster, const PixelBox& box) {
+    for (int row = box.top / block_side; row <= box.bottom / block_side; ++row) {
+        for (int column = box.left / block_side; column <= box.right / block_side; ++column) {
+            BinnedCluster& entry = store_.clusters.add(row * layout_.blocks_across() + column);
             entry = cluster;
-            entry.box = {within(box.left, x), within(box.top, y), within(box.right, x),
-                         within(box.bottom, y)};
+            entry.left = static_cast<std::int16_t>(box.left);
+            entry.top = static_cast<std::int16_t>(box.top);
+            entry.right = static_cast<std::int16_t>(box.right);
+            entry.bottom = static_cast<std::int16_t>(box.bottom);
         }
     }
+    // All of its weight goes to its middle, which evens out among many.
+    store_.weights[layout_.tile_at((box.left + box.right) / 2, (box.top + box.bottom) / 2)] +=
+        static_cast<float>(3 * cluster.face_count + 30 * squares_in<tile_width>(box));
 }
 
-bool Binner::add_each_face(const DrawCall& draw, const BinnedCluster& cluster, bool may_clip) {
+void Binner::add_each_face(const DrawCall& draw, const BinnedCluster& cluster, bool may_clip) {
     const Face* const faces = &draw.geometry->order().faces[cluster.first_face];
     ProjectedFaces projected;
     Outcodes codes;
-    vector_kernel()->project(draw, faces, cluster.face_count, projected,
-                             may_clip ? &codes : nullptr);
+    kernel_.project(draw, faces, cluster.face_count, projected, may_clip ? &codes : nullptr);
     for (int i = 0; i < cluster.face_count; ++i) {
         if (may_clip && codes.any[i] != 0) {
             if (codes.all[i] == 0) {
@@ -141,7 +157,6 @@ bool Binner::add_each_face(const DrawCall& draw, const BinnedCluster& cluster, b
             place_last();
         }
     }
-    return has_room();
 }
 
 void Binner::add_pieces(const DrawCall& draw, int draw_index, int triangle) {
@@ -199,12 +214,13 @@ void Binner::add_by_rows(std::array<ScreenVertex, 3> corners, const PixelBox& bo
     }
 }
 
-inline void Binner::add_to_row(int row, int left, int right, int weight) {
+inline void Binner::add_to_row(int row, int left, int right, float weight) {
     const auto place = static_cast<std::uint32_t>(store_.triangles.size() - 1);
     const unsigned first = row * layout_.tiles_across;
     const unsigned last = first + static_cast<unsigned>(right) / tile_width;
     for (unsigned tile = first + static_cast<unsigned>(left) / tile_width; tile <= last; ++tile) {
-        store_.loose.add(tile, weight) = place;
+        store_.loose.add(tile) = place;
+        store_.weights[tile] += weight;
     }
 }
 

@@ -1,4 +1,4 @@
-// Sorts clusters into the tiles that they may touch.
+// Sorts clusters into the blocks and tiles that they may touch.
 #pragma once
 
 #include <atomic>
@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "pipeline/bins/bin_store.hpp"
-#include "pipeline/bins/cluster_view.hpp"
 #include "pipeline/outputs/sample_buffer.hpp"
+#include "pipeline/tiles/vector_kernel.hpp"
 
 namespace rst::pipeline {
 
@@ -27,19 +27,20 @@ public:
     ~Binner();
 
     // Returns false if the bytes have run out, and the bins are of no use.
-    bool add_cluster(const DrawCall& draw, int draw_index, int cluster);
+    bool add_clusters(const DrawCall& draw, int draw_index, int begin, int end);
 
 private:
     PixelBox pixels_of(int left, int top, int right, int bottom) const;
     void add_whole(const BinnedCluster& cluster, const PixelBox& box);
-    bool add_each_face(const DrawCall& draw, const BinnedCluster& cluster, bool may_clip);
+    void add_each_face(const DrawCall& draw, const BinnedCluster& cluster, bool may_clip);
     void add_pieces(const DrawCall& draw, int draw_index, int triangle);
     // Bins the store's last triangle, or takes it back and returns false if it is in no tile.
     bool place_last();
     void add_by_rows(std::array<ScreenVertex, 3> corners, const PixelBox& box);
-    void add_to_row(int row, int left, int right, int weight);
+    void add_to_row(int row, int left, int right, float weight);
     bool has_room();
 
+    const VectorKernel& kernel_ = *vector_kernel();
     BinStore& store_;
     const FrameLayout& layout_;
     PixelBox region_;

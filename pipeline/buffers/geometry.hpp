@@ -63,6 +63,7 @@ struct IndexBuffer {
 struct Bounds {
     Eigen::Vector3f low;
     Eigen::Vector3f high;
+    float spare = 0;  // So that 16 bytes can be read from either.
 };
 
 // Indices with positions that they fit. Any number of threads may use one.

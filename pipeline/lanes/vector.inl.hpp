@@ -172,11 +172,10 @@ HWY_INLINE hn::Vec<Tag> load_rows(Tag tag, const RowOf& row_of, int first) {
     }
 }
 
-// The first three floats of values[index_of(lane)]; a fourth must be readable. Plain loads and a
-// transpose beat gather instructions.
-template <class Value, class IndexOf>
-HWY_INLINE std::array<Float, 3> gather(const Value* values, const IndexOf& index_of) {
-    const auto row_of = [&](int lane) HWY_ATTR { return values[index_of(lane)].data(); };
+// The first three floats at row_of(lane); a fourth must be readable. Plain loads and a transpose
+// beat gather instructions.
+template <class RowOf>
+HWY_INLINE std::array<Float, 3> transposed(const RowOf& row_of) {
     const Float a = load_rows(float_tag, row_of, 0);
     const Float b = load_rows(float_tag, row_of, 1);
     const Float c = load_rows(float_tag, row_of, 2);
@@ -188,6 +187,15 @@ HWY_INLINE std::array<Float, 3> gather(const Value* values, const IndexOf& index
     return {hn::BitCast(float_tag, hn::InterleaveLower(double_tag, xy_ab, xy_cd)),
             hn::BitCast(float_tag, hn::InterleaveUpper(double_tag, xy_ab, xy_cd)),
             hn::BitCast(float_tag, hn::InterleaveLower(double_tag, z_ab, z_cd))};
+}
+
+template <class Value, class IndexOf>
+HWY_INLINE std::array<Float, 3> gather(const Value* values, const IndexOf& index_of) {
+    const float* const first = values->data();
+    return transposed([&](int lane) HWY_ATTR {
+        return first +
+               std::size_t{Value::SizeAtCompileTime} * static_cast<std::uint32_t>(index_of(lane));
+    });
 }
 
 // By shuffles, one for each vector's worth of the table.

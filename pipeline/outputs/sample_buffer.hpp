@@ -29,6 +29,9 @@ struct FrameLayout {
     FrameLayout(int frame_width, int frame_height, SamplePattern sample_pattern);
 
     int tile_count() const { return tiles_across * tiles_down; }
+    int tile_at(int x, int y) const { return y / tile_height * tiles_across + x / tile_width; }
+    int blocks_across() const { return (tiles_across + block_tiles - 1) / block_tiles; }
+    int blocks_down() const { return (tiles_down + block_tiles - 1) / block_tiles; }
     // Throws unless the frame has such a sample.
     void check_sample(int x, int y, int sample) const;
 

@@ -31,8 +31,8 @@ public:
     }
 
     // `fragments` has its patches listed.
-    void write(const Fragments<1>& fragments, const TriangleTable& table,
-               const TileSamples<1>& samples, const cv::Rect& rect, const Maps& maps) {
+    HWY_NOINLINE void write(const Fragments<1>& fragments, const TriangleTable& table,
+                            const TileSamples<1>& samples, const cv::Rect& rect, const Maps& maps) {
         const bool wants_shares = maps.barycentrics.data != nullptr;
         const bool wants_depth = maps.depth.data != nullptr;
         for (int i = 0; i < tile_pixels; i += lanes) {

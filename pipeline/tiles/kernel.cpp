@@ -31,6 +31,7 @@ const VectorKernel* kernel_for_target() {
 
 #else
 
+#include "pipeline/bins/cluster_view.inl.hpp"
 #include "pipeline/tiles/worker.inl.hpp"
 #include "pipeline/vertices/project.inl.hpp"
 
@@ -43,7 +44,8 @@ const VectorKernel* kernel_for_target() {
 
 namespace rst::pipeline::HWY_NAMESPACE {
 const VectorKernel* kernel_for_target() {
-    static const VectorKernel kernel{hwy::TargetName(HWY_TARGET), project_faces, make_worker};
+    static const VectorKernel kernel{hwy::TargetName(HWY_TARGET), view_clusters, project_faces,
+                                     make_worker};
     return &kernel;
 }
 }  // namespace rst::pipeline::HWY_NAMESPACE

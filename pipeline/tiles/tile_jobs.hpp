@@ -1,4 +1,4 @@
-// Shares tiles by their weight: light ones go in blocks, heavy ones are split, and the heaviest job
+// Shares tiles by their weight: light ones go together, heavy ones are split, and the heaviest job
 // starts first.
 #pragma once
 
@@ -11,8 +11,9 @@
 
 namespace rst::pipeline {
 
-// Side by side, or one above the other.
-inline std::array<cv::Rect, 2> halves(const cv::Rect& whole, bool side_by_side) {
+// Across its longer side.
+inline std::array<cv::Rect, 2> halves(const cv::Rect& whole) {
+    const bool side_by_side = whole.width > whole.height;
     const cv::Point cut = whole.tl() + (side_by_side ? cv::Point(whole.width / 2, 0)
                                                      : cv::Point(0, whole.height / 2));
     const cv::Point first_end =
@@ -25,22 +26,20 @@ public:
     // `region` counts tiles.
     void plan(const Pass& pass, cv::Rect region, int workers);
     int count() const { return static_cast<int>(jobs_.size()); }
-    void run(int job, const Pass& pass, TileWorker& worker) const;
+    const cv::Rect& pixels(int job) const { return jobs_[job].pixels; }
 
 private:
     struct TileJob {
-        std::int64_t weight;
-        cv::Rect tiles;
-        cv::Rect part;  // Of each, in its pixels.
+        float weight;
+        cv::Rect pixels;
     };
 
-    void add_block(cv::Rect tiles);
-    void add_parts(cv::Rect tile, std::int64_t weight);
+    void add_tiles(const cv::Rect& tiles, const FrameLayout& layout);
+    void add_parts(const cv::Rect& tile, float weight);
 
-    // At (row, column): the weight of all tiles above that row and left of that column.
-    cv::Mat1d weight_sums_;
-    std::int64_t share_ = 0;  // What a job should weigh.
-    std::int64_t most_ = 0;   // A tile that weighs more is split.
+    cv::Mat1f weights_;
+    float share_ = 0;  // What a job should weigh.
+    float most_ = 0;   // A tile that weighs more is split.
     std::vector<TileJob> jobs_;
 };
 

@@ -76,7 +76,7 @@ void TileRenderer::render_region(const Pass& pass, cv::Rect region) {
         draw_tiles(pass, region);
         return;
     }
-    for (const cv::Rect& half : halves(region, region.width > region.height)) {
+    for (const cv::Rect& half : halves(region)) {
         render_region(pass, half);
     }
 }
@@ -93,12 +93,11 @@ bool TileRenderer::bin(const Pass& pass, cv::Rect region, std::int64_t max_bytes
         Binner binner(stores_[worker], pass.layout, region, bytes_left);
         std::int64_t next = total * job / jobs;
         auto after = std::upper_bound(clusters_before_.begin(), clusters_before_.end(), next);
-        for (bool fits = bytes_left >= 0; fits && next < total * (job + 1) / jobs; ++next) {
-            while (*after <= next) {
-                ++after;
-            }
+        const std::int64_t end = total * (job + 1) / jobs;
+        for (bool fits = bytes_left >= 0; fits && next < end; next = *after++) {
             const auto draw = static_cast<int>(after - clusters_before_.begin() - 1);
-            fits = binner.add_cluster(pass.draws[draw], draw, static_cast<int>(next - after[-1]));
+            fits = binner.add_clusters(pass.draws[draw], draw, static_cast<int>(next - after[-1]),
+                                       static_cast<int>(std::min(end, *after) - after[-1]));
         }
     });
     return bytes_left >= 0;
@@ -118,7 +117,7 @@ void TileRenderer::draw_tiles(const Pass& pass, cv::Rect region) {
         if (!workers[worker]) {
             workers[worker] = kernel->make_worker(samples);
         }
-        jobs_.run(job, pass, *workers[worker]);
+        workers[worker]->render(pass, jobs_.pixels(job));
     });
 }
 

@@ -39,8 +39,9 @@ class TileWorker {
 public:
     virtual ~TileWorker() = default;
 
-    // `rect` is the tile, or unless samples are kept, a part of it that starts on a multiple of 4.
-    virtual void render(const Pass& pass, int tile, const cv::Rect& rect) = 0;
+    // The pixels lie in one block. They are whole tiles as far as the frame goes; or, unless
+    // samples are kept, a part of one that starts on a multiple of 4.
+    virtual void render(const Pass& pass, const cv::Rect& pixels) = 0;
 };
 
 template <class Value>
@@ -64,8 +65,23 @@ struct Outcodes {
     PerFace<Outcode> any, all;
 };
 
+// Where some clusters can lie.
+struct ClusterViews {
+    static constexpr int capacity = 64;
+    enum Place {
+        Unseen,     // No part of it is in the frame.
+        Unclipped,  // All of it is inside the clip planes. Only then is the rest set.
+        Anywhere,
+    };
+
+    std::array<std::int32_t, capacity> place;
+    std::array<std::int32_t, capacity> left, top, right, bottom;  // In subpixels.
+    std::array<float, capacity> nearest, farthest;                // See BinnedCluster.
+};
+
 struct VectorKernel {
     const char* name;
+    void (*view)(const Transform& transform, const Bounds* bounds, int count, ClusterViews& views);
     // `spare_faces` more must be readable. The outcodes may be null.
     void (*project)(const DrawCall& draw, const Face* faces, int count, ProjectedFaces& projected,
                     Outcodes* codes);

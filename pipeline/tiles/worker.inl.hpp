@@ -8,7 +8,7 @@
 
 #include <memory>
 
-#include "pipeline/bins/tile_entries.hpp"
+#include "pipeline/bins/tile_entries.inl.hpp"
 #include "pipeline/fragments/paint.inl.hpp"
 #include "pipeline/outputs/canvas.inl.hpp"
 #include "pipeline/outputs/map_writer.hpp"
@@ -21,13 +21,24 @@ RST_BEGIN_LANES
 template <int Samples>
 class Worker final : public TileWorker {
 public:
-    void render(const Pass& pass, int tile, const cv::Rect& rect) override {
-        const cv::Rect part(rect.x % tile_width, rect.y % tile_height, rect.width, rect.height);
-        entries_.collect(pass.stores, tile, part);
+    void render(const Pass& pass, const cv::Rect& pixels) override {
+        entries_.start_job(pass, pixels);
+        const cv::Point end = pixels.br();
+        for (int y = pixels.y; y < end.y; y += tile_height) {
+            for (int x = pixels.x; x < end.x; x += tile_width) {
+                render_tile(pass, {x, y, std::min(tile_width, end.x - x),
+                                   std::min(tile_height, end.y - y)});
+            }
+        }
+    }
+
+private:
+    void render_tile(const Pass& pass, const cv::Rect& rect) {
+        entries_.start_tile(pass, rect);
         if (pass.output.maps != nullptr) {
             write_maps(pass, rect);
         } else if (pass.output.samples != nullptr) {
-            draw_over_samples(pass, tile, rect);
+            draw_over_samples(pass, rect);
         } else if (entries_.empty()) {
             cv::Mat& picture = *pass.output.picture;
             fill_tile(picture.channels() == 3 ? pass.output.background : 0, rect, picture);
@@ -36,7 +47,6 @@ public:
         }
     }
 
-private:
     SampleCanvas<Samples> sample_canvas(Color* colors) const {
         return {visibility_.samples, visibility_.fragments.slots.data(), colors};
     }
@@ -97,7 +107,8 @@ private:
     }
 
     // The depths go last, so that a tile whose shader threw is drawn right at the next try.
-    void draw_over_samples(const Pass& pass, int tile, const cv::Rect& rect) {
+    void draw_over_samples(const Pass& pass, const cv::Rect& rect) {
+        const int tile = pass.layout.tile_at(rect.x, rect.y);
         const SampleCanvas<Samples> canvas = sample_canvas(pass.output.samples->tile_colors(tile));
         if (!entries_.empty()) {
             float* const kept = pass.output.samples->tile_nearness(tile);

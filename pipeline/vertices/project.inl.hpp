@@ -97,12 +97,17 @@ public:
         return projected_[place];
     }
 
-    HWY_INLINE void prefetch(const Pass& pass, const BinnedCluster& cluster) const {
-        if (!holds(pass, cluster)) {
-            const Face* const faces = faces_of(pass, cluster);
-            for (int i = 0; i < cluster.face_count; i += 4) {
-                hwy::Prefetch(faces + i);
-            }
+    // Two turns before a cluster's own, its faces; and one turn before, the positions that they
+    // name.
+    HWY_INLINE void prefetch(const Pass& pass, const BinnedCluster& cluster, int turns) const {
+        if (holds(pass, cluster)) {
+            return;
+        }
+        const Face* const faces = faces_of(pass, cluster);
+        const Eigen::Vector3f* const positions = pass.draws[cluster.draw].geometry->positions();
+        for (int i = 0; i < cluster.face_count; i += turns == 2 ? 4 : 2) {
+            hwy::Prefetch(turns == 2 ? static_cast<const void*>(faces + i)
+                                     : positions + faces[i].vertices[i % 3]);
         }
     }
 

@@ -18,6 +18,7 @@ class Occlusion {
 public:
     void reset() { farthest_ = far_away; }
     bool tile_is_covered() const { return farthest_ > far_away; }
+    void raise(float farthest) { farthest_ = std::max(farthest_, farthest); }
     bool hides(float nearest) const { return nearest < farthest_; }
 
     // The group's triangles must have no holes.

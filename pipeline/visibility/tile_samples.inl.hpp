@@ -10,7 +10,6 @@
 #include <array>
 #include <limits>
 
-#include "pipeline/bins/bin_store.hpp"
 #include "pipeline/visibility/patches.inl.hpp"
 
 RST_BEGIN_LANES
@@ -26,18 +25,18 @@ struct alignas(64) TileSamples {
     std::array<std::int32_t, Samples * sample_stride> owner;
 
     // `kept` is the tile's part of the depth buffer, or null for a blank one.
-    void start(cv::Size size, const float* kept) {
+    HWY_NOINLINE void start(cv::Size size, const float* kept) {
         const int strips = (size.width + strip_width - 1) / strip_width;
         const int patches = (size.height + patch_height - 1) / patch_height;
-        for (int s = 0; s < Samples; ++s) {
-            for (int strip = 0; strip < strips; ++strip) {
-                const std::size_t first = place_of(std::size_t{strip_patches} * strip, s);
-                for (std::size_t i = first; i < first + std::size_t{lanes} * patches; i += lanes) {
-                    store(kept != nullptr ? larger(load(kept + i), floats(far_away))
-                                          : floats(far_away),
-                          &nearness[i]);
-                    store(ints(no_slot), &owner[i]);
-                }
+        const std::size_t used = std::size_t{strip_width} * tile_height * strips;
+        for (std::size_t first = 0; first < Samples * sample_stride; first += sample_stride) {
+            HWY_UNROLL(4)
+            for (std::size_t i = first; i < first + used; i += lanes) {
+                store(floats(far_away), &nearness[i]);
+                store(ints(no_slot), &owner[i]);
+            }
+            for (std::size_t i = first; kept != nullptr && i < first + used; i += lanes) {
+                store(larger(load(kept + i), floats(far_away)), &nearness[i]);
             }
         }
         if (size.width % strip_width != 0 || size.height % patch_height != 0) {
@@ -46,13 +45,25 @@ struct alignas(64) TileSamples {
     }
 
     // Whether every sample of the box's patches is nearer than this. Mostly it stops at the first.
-    HWY_INLINE bool all_nearer(const TileBox& box, float than) const {
-        for (int strip = box.left / strip_width; strip <= box.right / strip_width; ++strip) {
+    HWY_INLINE bool all_nearer(const PixelBox& box, float than) const {
+        for (int strip = box.left >> 2; strip <= box.right >> 2; ++strip) {
             if (!hn::AllTrue(float_tag, farthest_in(strip, box) > floats(than))) {
                 return false;
             }
         }
         return true;
+    }
+
+    // Of the whole tile. It stops as soon as it finds that to be `far_away`.
+    float farthest(cv::Size size) const {
+        Float least = floats(-far_away);
+        for (int strip = 0; strip * strip_width < size.width; ++strip) {
+            least = smaller(least, farthest_in(strip, {0, 0, 0, size.height - 1}));
+            if (!hn::AllTrue(float_tag, least > floats(far_away))) {
+                return far_away;
+            }
+        }
+        return -largest_lane(hn::Neg(least));
     }
 
     // Adds `each` to a pixel's lane for each of its samples that the slot has.
@@ -65,9 +76,10 @@ struct alignas(64) TileSamples {
     }
 
 private:
-    HWY_INLINE Float farthest_in(int strip, const TileBox& box) const {
+    HWY_INLINE Float farthest_in(int strip, const PixelBox& box) const {
         Float farthest = floats(std::numeric_limits<float>::infinity());
-        for (int row = box.top / patch_height; row <= box.bottom / patch_height; ++row) {
+        for (int row = box.top >> patch_height_bits; row <= box.bottom >> patch_height_bits;
+             ++row) {
             for (int s = 0; s < Samples; ++s) {
                 farthest =
                     smaller(farthest, load(&nearness[place_of(strip * strip_patches + row, s)]));

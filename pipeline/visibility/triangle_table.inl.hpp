@@ -37,6 +37,38 @@ struct PixelBoxes {
     Int left, top, right, bottom;
 };
 
+// With one sample a pixel, most very small triangles cover none even of the pixels in their box.
+// This finds those whose box is at most 2x2, and has each centre strictly outside some edge. Their
+// products are small enough to be exact in float.
+HWY_INLINE IntMask surely_miss(const std::array<Int, 3>& x, const std::array<Int, 3>& y,
+                               const PixelBoxes& box) {
+    std::array<Float, 3> dx, dy;
+    Float reach = floats(0);
+    for (int i = 0; i < 3; ++i) {
+        dx[i] = to_float(x[i] - (shift_left<subpixel_bits>(box.left) + ints(pixel_center.x)));
+        dy[i] = to_float(y[i] - (shift_left<subpixel_bits>(box.top) + ints(pixel_center.y)));
+        reach = larger(reach, larger(magnitude(dx[i]), magnitude(dy[i])));
+    }
+    FloatMask misses = reach < floats(2 * subpixels);
+    if (hn::AllFalse(float_tag, misses)) {
+        return for_ints(misses);
+    }
+    std::array<std::array<Float, 3>, 4> values;  // By pixel, then edge.
+    for (int i = 0; i < 3; ++i) {
+        const int j = (i + 1) % 3;
+        const int k = (i + 2) % 3;
+        values[0][i] = dx[j] * dy[k] - dy[j] * dx[k];
+        values[1][i] = multiply_add(dy[j] - dy[k], floats(subpixels), values[0][i]);
+        values[2][i] = multiply_add(dx[k] - dx[j], floats(subpixels), values[0][i]);
+        values[3][i] = multiply_add(dx[k] - dx[j], floats(subpixels), values[1][i]);
+    }
+    for (const auto& [a, b, c] : values) {
+        misses =
+            and_greater(misses, floats(0), smaller(smaller(a, b), c) * larger(larger(a, b), c));
+    }
+    return for_ints(misses);
+}
+
 class TriangleTable {
 public:
     // x and y are subpixels from the tile's top left corner. Floats are kept as their bits.
@@ -86,6 +118,7 @@ public:
     }
 
     // Those of the cluster's faces that reach the tile.
+    template <bool OneSample>
     HWY_INLINE void add(const BinnedCluster& cluster, const ProjectedFaces& faces) {
         const Int origin_x = ints(rect_.x * subpixels);
         const Int origin_y = ints(rect_.y * subpixels);
@@ -101,10 +134,13 @@ public:
                 y[i] = load(&faces.y[i][first]) - origin_y;
             }
             const PixelBoxes box(x, y, margin, size);
-            const IntMask kept = hn::AndNot(hn::Or(box.left > box.right, box.top > box.bottom),
-                                            lane_numbers() < ints(own.face_count - first));
+            IntMask kept = hn::AndNot(hn::Or(box.left > box.right, box.top > box.bottom),
+                                      lane_numbers() < ints(own.face_count - first));
             if (hn::AllFalse(int_tag, kept)) {
                 continue;
+            }
+            if constexpr (OneSample) {
+                kept = hn::AndNot(surely_miss(x, y, box), kept);
             }
             for (int i = 0; i < 3; ++i) {
                 store_packed(kept, x[i], row + (X + i) * stride);

@@ -11,7 +11,7 @@
 #include <numeric>
 #include <vector>
 
-#include "pipeline/bins/tile_entries.hpp"
+#include "pipeline/bins/tile_entries.inl.hpp"
 #include "pipeline/fragments/fragments.inl.hpp"
 #include "pipeline/vertices/project.inl.hpp"
 #include "pipeline/visibility/depth_test.inl.hpp"
@@ -48,7 +48,7 @@ public:
             start();
         }
         add_loose(entries.loose);
-        add_clusters(entries.clusters);
+        add_clusters(entries, rect.tl());
         if (may_stop && !is_started_ && table.size() > 0) {
             set_up(table.size());
             if (occlusion_.tile_is_covered()) {
@@ -93,26 +93,35 @@ private:
         }
     }
 
-    HWY_NOINLINE void add_clusters(const std::vector<BinnedCluster>& clusters) {
+    HWY_NOINLINE void add_clusters(const TileEntries& entries, cv::Point origin) {
+        const int count = entries.cluster_count();
         // Of the nearest cluster that waits. Loose triangles may hide anything.
-        float waiting_farthest =
-            table.size() > tested_ && clusters.size() > 4 ? -far_away : far_away;
-        for (std::size_t i = 0; i < clusters.size(); ++i) {
-            const BinnedCluster& cluster = clusters[i];
+        float waiting_farthest = table.size() > tested_ && count > 4 ? -far_away : far_away;
+        int measured = 0;  // The rows that had been tested when the tile's depth was last measured.
+        for (int i = 0; i < count && !occlusion_.hides(entries.nearest_from(i)); ++i) {
+            const BinnedCluster& cluster = entries.cluster(i);
             if (cluster.nearest < waiting_farthest) {
                 test_waiting(1);
                 waiting_farthest = far_away;
             }
-            if (occlusion_.hides(cluster.nearest) ||
-                (is_started_ && samples.all_nearer(cluster.box, cluster.nearest + error_))) {
+            const PixelBox box{std::max(cluster.left - origin.x, 0),
+                               std::max(cluster.top - origin.y, 0),
+                               std::min(cluster.right - origin.x, size_.width - 1),
+                               std::min(cluster.bottom - origin.y, size_.height - 1)};
+            if (is_started_ && samples.all_nearer(box, cluster.nearest + error_)) {
+                // All that follow may be hidden too.
+                if (measured != tested_ && count - i > 2 * Samples) {
+                    occlusion_.raise(samples.farthest(size_) - error_);
+                    measured = tested_;
+                }
                 continue;
             }
-            if (i + 1 < clusters.size()) {
-                cache_.prefetch(*pass_, clusters[i + 1]);
+            for (int ahead = 1; ahead <= 2 && i + ahead < count; ++ahead) {
+                cache_.prefetch(*pass_, entries.cluster(i + ahead), ahead);
             }
             waiting_farthest = std::max(waiting_farthest, cluster.farthest);
             keep_holes_apart(cluster.draw);
-            table.add(cluster, cache_.project(*pass_, cluster));
+            table.add<Samples == 1>(cluster, cache_.project(*pass_, cluster));
             test_waiting(group_size);
         }
     }
