@@ -31,7 +31,7 @@ include(cmake/Homework.cmake)
 include(cmake/Install.cmake)
 
 add_subdirectory(examples)
-foreach(example assignment0 triangle depth_map)
+foreach(example assignment0 triangle depth_map shadows toon)
     rst_configure_target(${example})
 endforeach()
 

@@ -75,7 +75,7 @@ public:
     // Changing what is loaded. A draw that was already made keeps the data that it was given. Sizes
     // may change: the next draw throws if its buffers no longer fit each other.
 
-    void update(pos_buf_id handle, std::vector<Eigen::Vector3f> positions);
+    void update(pos_buf_id handle, const std::vector<Eigen::Vector3f>& positions);
     void update(ind_buf_id handle, std::vector<Eigen::Vector3i> indices);
     void update(col_buf_id handle, std::vector<Eigen::Vector3f> colors);
     void update(nor_buf_id handle, std::vector<Eigen::Vector3f> normals);

@@ -35,21 +35,32 @@ cv::Mat to_16_bits(const cv::Mat& depth, double scale) {
     return result;
 }
 
-std::vector<OutputFile> maps_of(rasterizer& source, const Options& options) {
+// A camera that is placed by hand can miss, and an empty file does not say why.
+bool may_miss(const Options& options) {
+    return options.intrinsics || options.eye;
+}
+
+void warn_of_miss(const Options& options) {
+    print_warning(
+        std::string("no triangle is in view: all are behind the camera, outside the frame or "
+                    "smaller than a pixel. ") +
+        (options.intrinsics ? "Check --size and --pose, which takes the model into the "
+                              "camera's frame, in radians and the model's units"
+                            : "Check --eye and --target against the bounds from --info"));
+}
+
+std::vector<OutputFile> map_files(const Maps& maps, const Options& options) {
     std::vector<OutputFile> files;
     if (!options.depth.empty()) {
-        const cv::Mat depth = source.depth();
-        files.push_back({options.depth,
-                         is_png(options.depth) ? to_16_bits(depth, options.depth_scale) : depth});
+        files.push_back({options.depth, is_png(options.depth)
+                                            ? to_16_bits(maps.depth, options.depth_scale)
+                                            : maps.depth});
     }
-    if (!options.ids.empty() || !options.mask.empty()) {
-        const cv::Mat ids = source.triangle_ids();
-        if (!options.ids.empty()) {
-            files.push_back({options.ids, ids});
-        }
-        if (!options.mask.empty()) {
-            files.push_back({options.mask, ids >= 0});
-        }
+    if (!options.ids.empty()) {
+        files.push_back({options.ids, maps.triangle_ids});
+    }
+    if (!options.mask.empty()) {
+        files.push_back({options.mask, maps.triangle_ids >= 0});
     }
     return files;
 }
@@ -60,10 +71,19 @@ View filled(View view) {
     return view;
 }
 
+// One pass for the maps, if any are wanted, and one for the colours.
 std::vector<OutputFile> render_files(const Options& options, rasterizer& target, const View& view,
-                                     const DrawFrame& draw) {
+                                     const DrawFrame& draw, bool wants_ids, Maps& maps) {
     draw(filled(view));
-    std::vector<OutputFile> files = maps_of(target, options);
+    wants_ids = wants_ids || !options.ids.empty() || !options.mask.empty();
+    if (const int wanted =
+            (options.depth.empty() ? 0 : Maps::Depth) | (wants_ids ? Maps::TriangleIds : 0)) {
+        target.read_maps(wanted, maps);
+    }
+    std::vector<OutputFile> files = map_files(maps, options);
+    if (options.explain) {  // It keeps the samples, from which the picture is then made.
+        std::cout << learn::explain_pixel(target, options.explain->x, options.explain->y);
+    }
     if (!options.picture.empty()) {
         if (view.wireframe) {
             draw(view);
@@ -71,25 +91,6 @@ std::vector<OutputFile> render_files(const Options& options, rasterizer& target,
         files.push_back({options.picture, picture_of(target, view, options.transparent)});
     }
     return files;
-}
-
-// A camera that is placed by hand can miss, and an empty file does not say why.
-void warn_if_unseen(const Options& options, rasterizer& source, const View& view,
-                    const DrawFrame& draw) {
-    if (!options.intrinsics && !options.eye) {
-        return;
-    }
-    draw(filled(view));
-    double highest_id = 0;
-    cv::minMaxLoc(source.triangle_ids(), nullptr, &highest_id);
-    if (highest_id < 0) {
-        print_warning(
-            std::string("no triangle is in view: all are behind the camera, outside the frame or "
-                        "smaller than a pixel. ") +
-            (options.intrinsics ? "Check --size and --pose, which takes the model into the "
-                                  "camera's frame, in radians and the model's units"
-                                : "Check --eye and --target against the bounds from --info"));
-    }
 }
 
 fs::path name_in_frame(const fs::path& path, const Options& options, int frame) {
@@ -105,9 +106,12 @@ void save_frames(const Options& options, const InputFiles& inputs, rasterizer& t
         }
     }
     Progress progress("drawing frames");
+    Maps maps;
+    bool all_missed = may_miss(options);
     for (int frame = 0; frame < count; ++frame) {
         view.angle_degrees = options.angle_degrees + 360.0 * frame / count;
-        std::vector<OutputFile> files = render_files(options, target, view, draw);
+        std::vector<OutputFile> files = render_files(options, target, view, draw, all_missed, maps);
+        all_missed = all_missed && cv::countNonZero(maps.triangle_ids >= 0) == 0;
         for (OutputFile& file : files) {
             file.path = name_in_frame(file.path, options, frame);
         }
@@ -115,6 +119,10 @@ void save_frames(const Options& options, const InputFiles& inputs, rasterizer& t
         if (frame + 1 < count) {
             progress.show((frame + 1.0) / count);
         }
+    }
+    progress.erase();
+    if (all_missed) {
+        warn_of_miss(options);
     }
 }
 
@@ -165,10 +173,6 @@ int run_without_window(const Options& options, const InputFiles& inputs, rasteri
         status = check_pictures(options, view, target.image());
     } else {
         save_frames(options, inputs, target, view, draw);
-        if (options.explain) {
-            std::cout << learn::explain_pixel(target, options.explain->x, options.explain->y);
-        }
-        warn_if_unseen(options, target, view, draw);
     }
     flush_output();
     return status;

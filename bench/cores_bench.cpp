@@ -21,16 +21,7 @@ public:
         tiles_.set_threads(cores);
         tiles_.set_runner([this](int jobs, int workers, const Job& work) {
             std::vector<double> busy_until(workers);
-            for (int job = 0; job < jobs; ++job) {
-                const auto first_free = std::min_element(busy_until.begin(), busy_until.end());
-                // Tiles are all drawn in one worker's memory: a real core has its own cache, and
-                // sixteen workers' scratch memory would not fit in this one's.
-                const int worker =
-                    stage_ == tile_stage ? 0 : static_cast<int>(first_free - busy_until.begin());
-                const double time = milliseconds_of([&] { work(job, worker); });
-                *first_free += time;
-                saved_ += time;
-            }
+            saved_ += milliseconds_of([&] { schedule(jobs, work, busy_until); });
             saved_ -= *std::max_element(busy_until.begin(), busy_until.end());
             ++stage_;
         });
@@ -45,6 +36,17 @@ public:
 
 private:
     static constexpr int tile_stage = 2;  // After making clusters, and binning.
+
+    void schedule(int jobs, const Job& work, std::vector<double>& busy_until) const {
+        for (int job = 0; job < jobs; ++job) {
+            const auto first_free = std::min_element(busy_until.begin(), busy_until.end());
+            // Tiles are all drawn in one worker's memory: a real core has its own cache, and
+            // sixteen workers' scratch memory would not fit in this one's.
+            const int worker =
+                stage_ == tile_stage ? 0 : static_cast<int>(first_free - busy_until.begin());
+            *first_free += milliseconds_of([&] { work(job, worker); });
+        }
+    }
 
     TileRenderer tiles_;
     double saved_ = 0;

@@ -96,8 +96,8 @@ void print_table(const std::vector<std::string>& titles, Row (*row_of)(const Sce
 int main(int argc, char** argv) {
     try {
         setenv("LP_NUM_THREADS", std::to_string(race_threads).c_str(), 1);
-        std::cout << "ours: " << vector_target() << "; peer: " << mesa_version() << "; " << threads
-                  << " threads each\n";
+        std::cout << "ours: " << vector_target() << "; peer: " << mesa_version() << "; "
+                  << race_threads << " threads each\n";
         if (argc > 1 && std::string(argv[1]) == "more") {
             print_table({"1 sample", "llvmpipe 1", "AVX2", "1 thread", "ratio at 1", "ratio AVX2",
                          "2 threads / 1"},

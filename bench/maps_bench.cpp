@@ -92,8 +92,8 @@ void add_row(Table& table, Scene scene, cv::Size size, bool deforms) {
 
 int main(int argc, char** argv) try {
     const std::vector<std::string> wanted(argv + std::min(argc, 2), argv + argc);
-    std::cout << "ours: " << vector_target() << "; peer: Embree " RTC_VERSION_STRING "; " << threads
-              << " threads each\n";
+    std::cout << "ours: " << vector_target() << "; peer: Embree " RTC_VERSION_STRING "; "
+              << race_threads << " threads each\n";
     const std::vector<Scene> scenes{bunny(), sphere(1000000), mostly_hidden()};
     for (const bool deforms : {false, true}) {
         Table table(

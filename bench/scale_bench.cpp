@@ -56,9 +56,27 @@ Cost measure(int triangles, int more_frames) {
     return cost;
 }
 
+void deform_bunny() {
+    Scene scene = bunny();
+    scene.size = {640, 360};
+    LoadedScene loaded(scene, SamplePattern::Grid2x2, Kernel::Vector, 2);
+    for (int frame = 1; frame <= 2000; ++frame) {
+        for (Eigen::Vector3f& point : scene.positions) {
+            point.x() += 1e-4F * point.y();
+        }
+        loaded.target.update(loaded.positions, scene.positions);
+        loaded.frame();
+        if (frame == 20 || frame == 2000) {
+            std::cout << cv::format("a deforming bunny, after %d frames: %.0f MB\n", frame,
+                                    peak_megabytes());
+        }
+    }
+}
+
 }  // namespace
 
 int main() {
+    deform_bunny();
     const Cost small = measure(1000000, 1000);
     const Cost large = measure(10000000, 0);
     std::cout << cv::format("ten times the triangles: %.1fx the time, %.1fx the memory\n",

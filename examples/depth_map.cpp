@@ -26,10 +26,11 @@ int main(int argc, char** argv) try {
     r.set_projection(camera.projection);
     rst::draw(r, rst::load_buffers(r, mesh));
 
-    const cv::Mat depth = r.depth();
-    std::cout << "the centre sees triangle " << r.triangle_ids().at<int>(240, 320) << " at depth "
-              << depth.at<float>(240, 320) << "\n";
-    return cv::imwrite("depth.tiff", depth) ? 0 : 2;
+    rst::Maps maps;
+    r.read_maps(rst::Maps::Depth | rst::Maps::TriangleIds, maps);
+    std::cout << "the centre sees triangle " << maps.triangle_ids.at<int>(240, 320) << " at depth "
+              << maps.depth.at<float>(240, 320) << "\n";
+    return cv::imwrite("depth.tiff", maps.depth) ? 0 : 2;
 } catch (const std::exception& error) {
     std::cerr << error.what() << "\n";
     return 2;

@@ -2,7 +2,7 @@
 target_sources(rst_learn PRIVATE
     diagnose.cpp
     filled_fit.cpp
-    picture_file.cpp
+    placement.cpp
     report.cpp
-    view.cpp
+    student_picture.cpp
     wireframe_fit.cpp)

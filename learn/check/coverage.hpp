@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "learn/check/view.hpp"
+#include "learn/check/placement.hpp"
 
 namespace rst::learn {
 
@@ -17,7 +17,7 @@ constexpr double tie_pixels = 0.005;
 // No sample that is tried lies further from its pixel's centre than 1.5 pixels in x and in y.
 constexpr double sample_reach_pixels = 2.2;
 
-using SampleOffsets = std::vector<Eigen::Vector2d>;  // From the pixel's centre.
+using SamplePoints = std::vector<Eigen::Vector2d>;  // From the pixel's centre.
 using SampleMask = std::bitset<64>;
 
 struct Coverage {
@@ -49,7 +49,7 @@ public:
         box_high_ -= spread * box_high_.cwiseAbs();
     }
 
-    Coverage cover(const Eigen::Vector2d& centre, const SampleOffsets& samples) const {
+    Coverage cover(const Eigen::Vector2d& centre, const SamplePoints& samples) const {
         if (edges_.empty()) {
             return {};
         }
@@ -89,7 +89,7 @@ private:
     }
 
     static void cut(Coverage& coverage, const Edge& edge, double centre_inside,
-                    const SampleOffsets& samples) {
+                    const SamplePoints& samples) {
         for (std::size_t i = 0; i < samples.size(); ++i) {
             const double inside = centre_inside + edge.inward.dot(samples[i]);
             if (inside < edge.margin) {

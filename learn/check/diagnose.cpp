@@ -56,7 +56,7 @@ Finding orientation_finding(Orientation orientation, const Assignment& assignmen
                            : "")};
 }
 
-Finding fov_finding(const View& view, const Assignment& assignment) {
+Finding fov_finding(const Placement& view, const Assignment& assignment) {
     std::string cause =
         "No usual slip gives that size, so check the whole projection matrix: top = |near| * "
         "tan(fov / 2 * pi / 180), and the scale 2 / (top - bottom).";

@@ -26,7 +26,7 @@ struct Layers {
 };
 
 Layers project(const TurnedScene& scene, const Fit& fit, ZoomRange zooms, double margin_pixels) {
-    View view = fit.view;
+    Placement view = fit.view;
     view.zoom = middle(zooms);
     Layers layers;
     for (std::size_t i = 0; i < scene.size(); ++i) {
@@ -203,7 +203,7 @@ private:
 
     Evidence evidence_;
     const TurnedScene& scene_;
-    SampleOffsets centre_{Eigen::Vector2d::Zero()};
+    SamplePoints centre_{Eigen::Vector2d::Zero()};
     std::vector<Sampling> samplings_;  // Those that can give the picture's colours.
     std::size_t misfits_to_beat_;
     std::optional<Fit> best_;
@@ -233,7 +233,7 @@ cv::Mat draw_filled(const TurnedScene& scene) {
     const Layers layers = project(scene, Fit(), {1, 1}, 0);
     const std::size_t back = 1 - layers.front;
     const Palette colours = palette(false);
-    const SampleOffsets samples = grid(2, 0.5).offsets;
+    const SamplePoints samples = grid(2, 0.5).offsets;
     const auto share = [&](const SampleMask& mask) {
         return static_cast<double>(mask.count()) / static_cast<double>(samples.size());
     };

@@ -4,7 +4,7 @@
 #include <opencv2/core/mat.hpp>
 #include <optional>
 
-#include "learn/check/view.hpp"
+#include "learn/check/placement.hpp"
 
 namespace rst::learn {
 
@@ -17,7 +17,7 @@ enum class Resolve {
 };
 
 struct Fit {
-    View view;
+    Placement view;
     bool depth_reversed = false;
     bool channels_swapped = false;
     int grid_side = 1;  // N for N x N samples a pixel.

@@ -13,7 +13,7 @@ struct Sampling {
     int side;
     bool rotated;
     Eigen::Vector2d shift;  // Of the samples' mean from the pixel's centre.
-    SampleOffsets offsets;
+    SamplePoints offsets;
 };
 
 inline Sampling grid(int side, double spacing, const Eigen::Vector2d& shift = {0.0, 0.0}) {
@@ -45,8 +45,8 @@ inline std::vector<Sampling> samplings() {
         }
     }
     // A flipped picture turns the bottom left corner into any of the four.
-    const SampleOffsets corners{{-0.5, -0.5}, {-0.5, 0.5}, {0.5, -0.5}, {0.5, 0.5}};
-    const SampleOffsets sides{{-0.5, 0.0}, {0.0, -0.5}, {0.5, 0.0}, {0.0, 0.5}};
+    const SamplePoints corners{{-0.5, -0.5}, {-0.5, 0.5}, {0.5, -0.5}, {0.5, 0.5}};
+    const SamplePoints sides{{-0.5, 0.0}, {0.0, -0.5}, {0.5, 0.0}, {0.0, 0.5}};
     for (const Eigen::Vector2d& corner : corners) {
         for (int side = 1; side <= largest_grid_side; ++side) {
             all.push_back(grid(side, 1.0 / side, corner));

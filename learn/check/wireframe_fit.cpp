@@ -21,7 +21,7 @@ struct Segment {
     Eigen::Vector2d to;
 };
 
-std::vector<Segment> segments(const TurnedScene& scene, const View& view, double rows_down) {
+std::vector<Segment> segments(const TurnedScene& scene, const Placement& view, double rows_down) {
     const Eigen::Vector2d shift(0, -rows_down);
     std::vector<Segment> all;
     for (std::size_t triangle = 0; triangle < scene.size(); ++triangle) {
@@ -93,10 +93,10 @@ private:
     cv::Mat nearby_;  // The brightest pixel within reach.
 };
 
-std::optional<View> fit_view(const LitPixels& lit, const TurnedScene& scene, const ZoomGuess& guess,
-                             Orientation orientation) {
+std::optional<Placement> fit_view(const LitPixels& lit, const TurnedScene& scene,
+                                  const ZoomGuess& guess, Orientation orientation) {
     const auto view_at = [&](ZoomRange zooms) {
-        return View{orientation, guess.cause, middle(zooms)};
+        return Placement{orientation, guess.cause, middle(zooms)};
     };
     const std::optional<ZoomRange> zooms = fitting_zooms(guess, 1.002, [&](ZoomRange step) {
         // The starter code of assignment 1 writes every pixel one row too low.
@@ -118,7 +118,7 @@ std::optional<Fit> fit_wireframe(const cv::Mat& picture, const TurnedScene& scen
     const LitPixels lit(largest_channel(picture));
     for (const ZoomGuess& guess : zoom_guesses()) {
         for (const Orientation orientation : orientations) {
-            if (const std::optional<View> view = fit_view(lit, scene, guess, orientation)) {
+            if (const std::optional<Placement> view = fit_view(lit, scene, guess, orientation)) {
                 return Fit{*view};
             }
         }
@@ -131,7 +131,7 @@ std::optional<Fit> fit_wireframe(const cv::Mat& picture, const TurnedScene& scen
 
 cv::Mat draw_wireframe(const TurnedScene& scene) {
     cv::Mat picture = cv::Mat::zeros(course::frame_size, course::frame_size, CV_8UC3);
-    for (const Segment& segment : segments(scene, View(), 0)) {
+    for (const Segment& segment : segments(scene, Placement(), 0)) {
         for (const cv::Point& pixel : pixels_under(segment, 1)) {
             picture.at<cv::Vec3b>(pixel) = cv::Vec3b::all(255);
         }

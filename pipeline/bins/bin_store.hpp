@@ -54,6 +54,8 @@ public:
         return bin.last->entries[bin.used++];
     }
 
+    bool is_empty(std::size_t tile) const { return bins_[tile].last == nullptr; }
+
     template <class Visit>
     void for_each_in(std::size_t tile, const Visit& visit) const {
         int count = bins_[tile].used;

@@ -9,8 +9,14 @@
 namespace rst::pipeline {
 namespace {
 
-// Each tile looks at all of a whole cluster, so past this many, sorting its faces costs less.
-constexpr int max_tiles_of_whole_cluster = 36;
+// Each tile looks at all of a whole cluster, so past some number of tiles, sorting its faces costs
+// less. A piece of a surface is more often hidden whole than a heap of separate triangles is.
+int max_tiles_of_whole_cluster(const IndexBuffer& indices) {
+    const bool shares_vertices =
+        static_cast<std::size_t>(indices.highest - indices.lowest) < 2 * indices.triangles.size();
+    return shares_vertices ? 36 : 9;
+}
+
 constexpr float small_face_weight = 10;
 constexpr float large_face_weight = 30;
 
@@ -80,6 +86,7 @@ PixelBox Binner::pixels_of(int left, int top, int right, int bottom) const {
 
 bool Binner::add_clusters(const DrawCall& draw, int draw_index, int begin, int end) {
     const int* const starts = draw.geometry->order().starts.data();
+    const int max_tiles = max_tiles_of_whole_cluster(draw.geometry->indices());
     ClusterViews views;
     for (; begin < end; begin += ClusterViews::capacity) {
         const int count = std::min(end - begin, ClusterViews::capacity);
@@ -105,7 +112,7 @@ bool Binner::add_clusters(const DrawCall& draw, int draw_index, int begin, int e
                 if (is_empty(box)) {
                     continue;
                 }
-                if (squares_in<tile_width>(box) <= max_tiles_of_whole_cluster) {
+                if (squares_in<tile_width>(box) <= max_tiles) {
                     add_whole(cluster, box);
                     continue;
                 }

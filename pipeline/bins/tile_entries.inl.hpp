@@ -59,7 +59,7 @@ public:
         const int tile = pass.layout.tile_at(rect.x, rect.y);
         loose.clear();
         for (const BinStore& store : pass.stores) {
-            if (store.is_open) {
+            if (store.is_open && !store.triangles.empty()) {
                 store.loose.for_each_in(tile, [&](std::uint32_t place) {
                     Loose& entry = loose.emplace_back();
                     entry.triangle = &store.triangles[place];

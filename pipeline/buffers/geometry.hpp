@@ -16,8 +16,9 @@ namespace rst::pipeline {
 template <class Value>
 class VertexBuffer {
 public:
-    explicit VertexBuffer(std::vector<Value> values) : values_(std::move(values)) {
-        values_.reserve(values_.size() + 1);
+    explicit VertexBuffer(const std::vector<Value>& values) {
+        values_.reserve(values.size() + 1);
+        values_.assign(values.begin(), values.end());
         values_.push_back(Value::Zero());
     }
 

@@ -23,9 +23,9 @@ void check_count(std::size_t count) {
 }
 
 template <class Value>
-auto vertex_buffer(std::vector<Value> values) {
+auto vertex_buffer(const std::vector<Value>& values) {
     check_count(values.size());
-    return std::make_shared<VertexBuffer<Value>>(std::move(values));
+    return std::make_shared<VertexBuffer<Value>>(values);
 }
 
 auto index_buffer(std::vector<Eigen::Vector3i> triangles, std::vector<bool> reversed = {}) {
@@ -53,7 +53,7 @@ auto color_buffer(std::vector<Eigen::Vector3f> colors) {
     for (Eigen::Vector3f& color : colors) {
         color = checked_rgb(color) / 255;
     }
-    return vertex_buffer(std::move(colors));
+    return vertex_buffer(colors);
 }
 
 auto normal_buffer(std::vector<Eigen::Vector3f> normals) {
@@ -67,7 +67,7 @@ auto normal_buffer(std::vector<Eigen::Vector3f> normals) {
             normal = (n / length).cast<float>();
         }
     }
-    return vertex_buffer(std::move(normals));
+    return vertex_buffer(normals);
 }
 
 auto tex_coord_buffer(std::vector<Eigen::Vector2f> tex_coords) {
@@ -77,16 +77,17 @@ auto tex_coord_buffer(std::vector<Eigen::Vector2f> tex_coords) {
         }
         uv = uv.cwiseMax(-max_tex_coord).cwiseMin(max_tex_coord);
     }
-    return vertex_buffer(std::move(tex_coords));
+    return vertex_buffer(tex_coords);
 }
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is released.
 pos_buf_id rasterizer::load_positions(std::vector<Eigen::Vector3f> positions) {
-    return {buffers_->positions.add(vertex_buffer(std::move(positions)))};
+    return {buffers_->positions.add(vertex_buffer(positions))};
 }
-void rasterizer::update(pos_buf_id handle, std::vector<Eigen::Vector3f> positions) {
-    buffers_->positions.replace(handle.pos_id, vertex_buffer(std::move(positions)));
+void rasterizer::update(pos_buf_id handle, const std::vector<Eigen::Vector3f>& positions) {
+    buffers_->positions.replace(handle.pos_id, vertex_buffer(positions));
     buffers_->forget_geometry_of(handle.pos_id);
 }
 void rasterizer::unload(pos_buf_id handle) {

@@ -76,19 +76,24 @@ inline void write_tile(const Color* pixels, const cv::Rect& rect, const cv::Mat&
                                                                                 picture);
 }
 
+// Of any width.
 template <std::size_t PixelBytes>
 void fill_pixels(Color color, const cv::Rect& rect, const cv::Mat& picture) {
-    std::array<std::uint8_t, tile_width * PixelBytes> packed;
+    constexpr std::size_t tile_bytes = tile_width * PixelBytes;
+    std::array<std::uint8_t, tile_bytes + 1> packed;
     for (int x = 0; x < tile_width; ++x) {
-        std::memcpy(&packed[x * PixelBytes], &color, PixelBytes);
+        std::memcpy(&packed[x * PixelBytes], &color, sizeof color);
     }
     std::uint8_t* row = pixel_of(picture, rect.x, rect.y);
     const std::size_t step = picture.step;
-    for (int y = 0; y < rect.height; ++y, row += step) {
-        if (rect.width == tile_width) {
-            std::memcpy(row, packed.data(), packed.size());
-        } else {
-            std::memcpy(row, packed.data(), rect.width * PixelBytes);
+    const std::size_t bytes = rect.width * PixelBytes;
+    for (int y = rect.height; y > 0; --y, row += step) {
+        std::size_t at = 0;
+        for (; at + tile_bytes <= bytes; at += tile_bytes) {
+            std::memcpy(row + at, packed.data(), tile_bytes);
+        }
+        if (at < bytes) {
+            std::memcpy(row + at, packed.data(), bytes - at);
         }
     }
 }

@@ -13,7 +13,7 @@ namespace {
 
 // Handing out a job must cost little beside it.
 constexpr float least_job_weight = 1000;
-constexpr int jobs_per_worker = 12;
+constexpr int jobs_per_worker = 4;
 
 }  // namespace
 
@@ -35,22 +35,23 @@ void TileJobs::plan(const Pass& pass, cv::Rect region, int workers) {
         std::max(std::accumulate(begin, end, 0.0F) / static_cast<float>(workers * jobs_per_worker),
                  least_job_weight);
     // A cluster that crosses a split is projected on both sides, so only a long job is worth it.
-    most_ = workers > 1 && pass.output.samples == nullptr ? 3 * share_ : HUGE_VALF;
+    most_ = workers > 1 && pass.output.samples == nullptr ? 1.25F * share_ : HUGE_VALF;
 
     jobs_.clear();
     for (int row = 0; row < layout.tiles_down; row += block_tiles) {
         for (int column = 0; column < layout.tiles_across; column += block_tiles) {
             if (const cv::Rect tiles = cv::Rect(column, row, block_tiles, block_tiles) & region;
                 !tiles.empty()) {
-                add_tiles(tiles, layout);
+                add_tiles(tiles, pass);
             }
         }
     }
-    std::stable_sort(jobs_.begin(), jobs_.end(),
-                     [](const TileJob& a, const TileJob& b) { return a.weight > b.weight; });
+    std::sort(jobs_.begin(), jobs_.end(),
+              [](const TileJob& a, const TileJob& b) { return a.weight > b.weight; });
 }
 
-void TileJobs::add_tiles(const cv::Rect& tiles, const FrameLayout& layout) {
+void TileJobs::add_tiles(const cv::Rect& tiles, const Pass& pass) {
+    const FrameLayout& layout = pass.layout;
     float weight = 0;
     for (int row = tiles.y; row < tiles.br().y; ++row) {
         weight +=
@@ -58,14 +59,26 @@ void TileJobs::add_tiles(const cv::Rect& tiles, const FrameLayout& layout) {
     }
     const cv::Rect pixels = cv::Rect(tiles.tl() * tile_width, tiles.size() * tile_width) &
                             cv::Rect(0, 0, layout.width, layout.height);
-    if (weight > share_ && tiles.area() > 1) {
+    const int block = tiles.y / block_tiles * layout.blocks_across() + tiles.x / block_tiles;
+    const bool is_empty =
+        weight == static_cast<float>(tiles.area() * empty_tile_weight) &&
+        pass.output.samples == nullptr &&
+        std::none_of(pass.stores.begin(), pass.stores.end(), [&](const BinStore& store) {
+            return store.is_open && !store.clusters.is_empty(block);
+        });
+    // Memory is written fastest in long rows, so empty neighbours join.
+    if (TileJob* last = jobs_.empty() ? nullptr : &jobs_.back();
+        is_empty && last != nullptr && last->is_empty && last->weight + weight <= share_ &&
+        last->pixels.br() == cv::Point(pixels.x, pixels.br().y) && last->pixels.y == pixels.y) {
+        *last = {last->pixels | pixels, true, last->weight + weight};
+    } else if (weight > share_ && tiles.area() > 1) {
         for (const cv::Rect& half : halves(tiles)) {
-            add_tiles(half, layout);
+            add_tiles(half, pass);
         }
     } else if (weight > most_) {
         add_parts(pixels, weight);
     } else {
-        jobs_.push_back({weight, pixels});
+        jobs_.push_back({pixels, is_empty, weight});
     }
 }
 
@@ -77,7 +90,8 @@ void TileJobs::add_parts(const cv::Rect& tile, float weight) {
     for (int y = 0; y < tile.height; y += size.height) {
         for (int x = 0; x < tile.width; x += size.width) {
             // The work may all lie in one of the parts, so they start before whole tiles.
-            jobs_.push_back({most_ + weight, cv::Rect(tile.tl() + cv::Point(x, y), size) & tile});
+            jobs_.push_back(
+                {cv::Rect(tile.tl() + cv::Point(x, y), size) & tile, false, most_ + weight});
         }
     }
 }

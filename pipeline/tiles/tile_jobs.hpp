@@ -26,15 +26,10 @@ public:
     // `region` counts tiles.
     void plan(const Pass& pass, cv::Rect region, int workers);
     int count() const { return static_cast<int>(jobs_.size()); }
-    const cv::Rect& pixels(int job) const { return jobs_[job].pixels; }
+    const TileJob& operator[](int job) const { return jobs_[job]; }
 
 private:
-    struct TileJob {
-        float weight;
-        cv::Rect pixels;
-    };
-
-    void add_tiles(const cv::Rect& tiles, const FrameLayout& layout);
+    void add_tiles(const cv::Rect& tiles, const Pass& pass);
     void add_parts(const cv::Rect& tile, float weight);
 
     cv::Mat1f weights_;

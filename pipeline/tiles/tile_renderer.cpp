@@ -117,7 +117,7 @@ void TileRenderer::draw_tiles(const Pass& pass, cv::Rect region) {
         if (!workers[worker]) {
             workers[worker] = kernel->make_worker(samples);
         }
-        workers[worker]->render(pass, jobs_.pixels(job));
+        workers[worker]->render(pass, jobs_[job]);
     });
 }
 

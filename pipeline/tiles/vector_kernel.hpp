@@ -34,14 +34,20 @@ struct Pass {
     bool has_shaders = false;
 };
 
+struct TileJob {
+    // Whole tiles, as far as the frame goes; or, unless samples are kept, a part of one that starts
+    // on a multiple of 4. They lie in one block, unless nothing is binned in them.
+    cv::Rect pixels;
+    bool is_empty;
+    float weight;
+};
+
 // One thread's machinery, with its scratch memory, for one number of samples a pixel.
 class TileWorker {
 public:
     virtual ~TileWorker() = default;
 
-    // The pixels lie in one block. They are whole tiles as far as the frame goes; or, unless
-    // samples are kept, a part of one that starts on a multiple of 4.
-    virtual void render(const Pass& pass, const cv::Rect& pixels) = 0;
+    virtual void render(const Pass& pass, const TileJob& job) = 0;
 };
 
 template <class Value>

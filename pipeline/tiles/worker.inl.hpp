@@ -21,7 +21,12 @@ RST_BEGIN_LANES
 template <int Samples>
 class Worker final : public TileWorker {
 public:
-    void render(const Pass& pass, const cv::Rect& pixels) override {
+    void render(const Pass& pass, const TileJob& job) override {
+        const cv::Rect& pixels = job.pixels;
+        if (job.is_empty) {
+            fill_background(pass.output, pixels);
+            return;
+        }
         entries_.start_job(pass, pixels);
         const cv::Point end = pixels.br();
         for (int y = pixels.y; y < end.y; y += tile_height) {
@@ -35,15 +40,24 @@ public:
 private:
     void render_tile(const Pass& pass, const cv::Rect& rect) {
         entries_.start_tile(pass, rect);
-        if (pass.output.maps != nullptr) {
-            write_maps(pass, rect);
-        } else if (pass.output.samples != nullptr) {
+        if (pass.output.samples != nullptr) {
             draw_over_samples(pass, rect);
         } else if (entries_.empty()) {
-            cv::Mat& picture = *pass.output.picture;
-            fill_tile(picture.channels() == 3 ? pass.output.background : 0, rect, picture);
+            fill_background(pass.output, rect);
+        } else if (pass.output.maps != nullptr) {
+            write_maps(pass, rect);
         } else {
             draw_picture(pass, rect);
+        }
+    }
+
+    // A picture with alpha leaves the background's colour out.
+    static void fill_background(const Output& output, const cv::Rect& rect) {
+        if (output.maps != nullptr) {
+            TileMaps::write_background(rect, output.maps->wanted_maps);
+        } else {
+            fill_tile(output.picture->channels() == 3 ? output.background : 0, rect,
+                      *output.picture);
         }
     }
 
@@ -141,10 +155,6 @@ private:
     void write_maps(const Pass& pass, const cv::Rect& rect) {
         if constexpr (Samples == 1) {
             const Maps& maps = pass.output.maps->wanted_maps;
-            if (entries_.empty()) {
-                TileMaps::write_background(rect, maps);
-                return;
-            }
             for (const cv::Mat* map : {&maps.depth, &maps.triangle_ids}) {
                 if (map->data != nullptr) {
                     prefetch_tile(rect, *map);

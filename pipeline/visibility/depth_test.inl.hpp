@@ -96,7 +96,9 @@ private:
                           const std::array<Float, Samples>& nearness, std::int32_t slot,
                           std::size_t patch) const {
         for (int s = 0; s < Samples; ++s) {
-            store_where(passes[s], nearness[s], &samples.nearness[place_of(patch, s)]);
+            // The next triangle mostly reads this at once, and would wait for a masked store.
+            float* const stored = &samples.nearness[place_of(patch, s)];
+            store(choose(passes[s], nearness[s], load(stored)), stored);
             store_where(for_ints(passes[s]), ints(slot), &samples.owner[place_of(patch, s)]);
         }
     }

@@ -51,11 +51,9 @@ public:
         add_clusters(entries, rect.tl());
         if (may_stop && !is_started_ && table.size() > 0) {
             set_up(table.size());
-            if (occlusion_.tile_is_covered()) {
-                const std::size_t slot = Visit{*visits_.begin()}.slot();
-                if (slot == Visit{visits_.end()[-1]}.slot() && !table.draw(slot).shader) {
-                    return static_cast<std::int32_t>(slot);
-                }
+            if (const std::int32_t only = only_drawn(table.size());
+                occlusion_.tile_is_covered() && only != no_slot && !table.draw(only).shader) {
+                return only;
             }
             test(table.size());
         }
@@ -160,11 +158,26 @@ private:
             occlusion_.add_occluders(setup_, count, size_);
         }
         occlusion_.drop_hidden(setup_, count);
-        visits_.set(setup_, count);
+    }
+
+    // The one triangle of the group that is not skipped, if there is just one.
+    std::int32_t only_drawn(int count) const {
+        std::int32_t found = no_slot;
+        int drawn = 0;
+        for (int first = 0; first < count; first += lanes) {
+            const IntMask is_drawn =
+                load(&setup_.bottom[first]) + ints(1) > load(&setup_.top[first]);
+            drawn += count_of(is_drawn);
+            if (!hn::AllFalse(int_tag, is_drawn)) {
+                found = first + static_cast<std::int32_t>(hn::FindFirstTrue(int_tag, is_drawn));
+            }
+        }
+        return drawn == 1 ? found : no_slot;
     }
 
     HWY_NOINLINE void test(int count) {
         start();
+        visits_.set(setup_, count);
         const DepthTest<Samples> depth_test{
             setup_, table, pass_->layout.pattern, samples, &shader_, tested_, 2 * error_};
         Visit* const out = passed_.data() + passed_count_;

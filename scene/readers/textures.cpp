@@ -1,12 +1,12 @@
 // Finds and decodes the textures of one model, each once.
 #include "scene/readers/textures.hpp"
 
-#include <array>
 #include <cstdint>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "scene/readers/input.hpp"
+#include "scene/readers/png_chunks.hpp"
 #include "scene/readers/text.hpp"
 
 namespace rst::readers {
@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::uint64_t max_side = 16384;
 constexpr std::uint64_t max_file_bytes = std::uint64_t{1} << 30U;
-constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
 constexpr const char* damaged = "is damaged or cut short; save it again";
 
 void check_sides(std::uint64_t width, std::uint64_t height) {
@@ -29,53 +28,13 @@ void check_file_size(std::uint64_t bytes) {
     }
 }
 
-std::uint32_t png_checksum(std::string_view bytes) {
-    static constexpr std::array<std::uint32_t, 256> table = [] {
-        std::array<std::uint32_t, 256> remainders{};
-        for (std::uint32_t byte = 0; byte < remainders.size(); ++byte) {
-            std::uint32_t remainder = byte;
-            for (int bit = 0; bit < 8; ++bit) {
-                remainder = (remainder >> 1U) ^ ((remainder & 1U) * 0xEDB88320U);
-            }
-            remainders[byte] = remainder;
-        }
-        return remainders;
-    }();
-    std::uint32_t sum = ~0U;
-    for (const char byte : bytes) {
-        sum = table[(sum ^ static_cast<unsigned char>(byte)) & 0xFFU] ^ (sum >> 8U);
+std::string sound_png(std::string_view file) {
+    std::optional<SoundPng> png = png_pixel_chunks(file);
+    if (!png) {
+        throw ReadError(damaged);
     }
-    return ~sum;
-}
-
-/// libpng prints to stderr about damage and about the colour profiles that common editors write,
-/// and OpenCV cannot stop it. So it gets only sound chunks, and only those that hold pixels.
-std::string png_pixel_chunks(std::string_view file) {
-    constexpr std::size_t frame_bytes = 12;  // Length, type and checksum.
-    std::string kept(png_signature);
-    file.remove_prefix(png_signature.size());
-    while (file.size() >= frame_bytes) {
-        const std::size_t length = unsigned_from(file.substr(0, 4), ByteOrder::Big);
-        if (length > file.size() - frame_bytes) {
-            break;
-        }
-        const std::string_view type = file.substr(4, 4);
-        if (type[0] != lower_case(type[0]) || type == "tRNS") {
-            if (png_checksum(file.substr(4, 4 + length)) !=
-                unsigned_from(file.substr(8 + length, 4), ByteOrder::Big)) {
-                break;
-            }
-            kept += file.substr(0, frame_bytes + length);
-        }
-        if (type == "IHDR" && length >= 8) {
-            check_sides(unsigned_from(file.substr(8, 4), ByteOrder::Big),
-                        unsigned_from(file.substr(12, 4), ByteOrder::Big));
-        } else if (type == "IEND") {
-            return kept;
-        }
-        file.remove_prefix(frame_bytes + length);
-    }
-    throw ReadError(damaged);
+    check_sides(png->width, png->height);
+    return std::move(png->bytes);
 }
 
 /// OpenCV fills the missing rows of a cut JPEG without a word. A whole one has an end-of-image
@@ -111,8 +70,7 @@ cv::Mat decode_image(std::string_view file) {
     if (file.empty() || is_cut_jpeg(file)) {
         throw ReadError(damaged);
     }
-    std::string bytes =
-        starts_with(file, png_signature) ? png_pixel_chunks(file) : std::string(file);
+    std::string bytes = starts_with(file, png_signature) ? sound_png(file) : std::string(file);
     const cv::Mat encoded(1, static_cast<int>(bytes.size()), CV_8U, bytes.data());
     const cv::Mat image = cv::imdecode(encoded, cv::IMREAD_UNCHANGED);
     if (image.empty()) {

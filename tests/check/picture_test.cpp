@@ -105,8 +105,9 @@ TEST_F(StudentFile, AHugeFileOrHeaderIsRefusedUndecoded) {
     const fs::path path = saved(png);
     fs::resize_file(path, 20'000'000);
     EXPECT_TRUE(refused(path, "too large"));
-    png[17] = 1;  // Adds 65536 to the width.
-    EXPECT_TRUE(refused(saved(png), "66236x700"));
+    std::string bmp = encoded(frame(), ".bmp");
+    bmp[20] = 1;  // Adds 65536 to the width.
+    EXPECT_TRUE(refused(saved(bmp), "66236x700"));
 }
 
 int pixels_of_colour(const cv::Mat& picture, const cv::Scalar& colour) {

@@ -112,6 +112,13 @@ TEST(Mesa, AgreesOnLightingAndNormalsUnderAStretch) {
     }
 }
 
+TEST(Mesa, AgreesOnAUsersShader) {
+    Scene scene = bench::textured_torus();
+    scene.has_own_shader = true;
+    scene.models = {(rotation({1, 0, 1}, 20) * scaling({1.2, 0.5, 0.8})).cast<float>()};
+    expect_like_mesa(scene);
+}
+
 TEST(Mesa, AgreesOnMipmappedGroundThatRepeatsOrClamps) {
     for (const Wrap wrap : {Wrap::Repeat, Wrap::Clamp}) {
         Scene scene = ground(25);

@@ -57,19 +57,49 @@ struct Result {
     cv::Mat picture;  // Straight from the draws, which keeps no samples.
     cv::Mat samples;
     cv::Mat picture_from_samples;
-    cv::Mat ids;
+    cv::Mat alpha_from_samples;
+    Maps maps;
+    cv::Mat alpha;  // Straight from the draws, if they could be made again.
 };
 
+Result read_all(rasterizer& r) {
+    Result result{r.image(), all_samples(r), r.image(), r.image_with_alpha(), {}, {}};
+    r.read_maps(all_maps, result.maps);
+    return result;
+}
+
 Result result_of(LoadedScene& scene) {
-    rasterizer& r = scene.target;
-    return {scene.frame(), all_samples(r), r.image(), r.triangle_ids()};
+    scene.draw();
+    const cv::Mat alpha = scene.target.image_with_alpha();
+    scene.draw();
+    Result result = read_all(scene.target);
+    result.alpha = alpha;
+    return result;
 }
 
 void expect_same(const Result& a, const Result& b) {
     EXPECT_TRUE(same_bytes(a.picture, b.picture));
     EXPECT_TRUE(same_bytes(a.samples, b.samples));
     EXPECT_TRUE(same_bytes(a.picture_from_samples, b.picture));
-    EXPECT_TRUE(same_bytes(a.ids, b.ids));
+    EXPECT_TRUE(same_bytes(a.alpha_from_samples, b.alpha_from_samples));
+    EXPECT_TRUE(a.alpha.empty() || same_bytes(a.alpha, b.alpha_from_samples));
+    EXPECT_TRUE(same_bytes(a.maps.depth, b.maps.depth));
+    EXPECT_TRUE(same_bytes(a.maps.triangle_ids, b.maps.triangle_ids));
+    EXPECT_TRUE(same_bytes(a.maps.draw_ids, b.maps.draw_ids));
+    EXPECT_TRUE(same_bytes(a.maps.barycentrics, b.maps.barycentrics));
+}
+
+// Shows the last bits of all that it is given.
+Shader nosy_shader(std::optional<tex_buf_id> texture) {
+    return [texture](const Fragment& f) -> Vector3f {
+        Vector3f sum = f.position + 3 * f.normal + f.color / 50 + 7 * f.barycentrics;
+        sum.head<2>() += f.tex_coords + f.pixel.cast<float>() / 1000;
+        sum.z() += static_cast<float>(f.triangle) / 1000;
+        if (texture) {
+            sum += f.sample(*texture, f.tex_coords) / 50;
+        }
+        return sum.unaryExpr([](float value) { return std::fmod(std::abs(value) * 1e7F, 255.0F); });
+    };
 }
 
 void expect_like_plain_loop(const Scene& scene, SamplePattern pattern, int seed = 0) {
@@ -78,6 +108,9 @@ void expect_like_plain_loop(const Scene& scene, SamplePattern pattern, int seed 
         loaded.target.set_background({10, 20, 31});
         loaded.target.set_culling(seed % 6 < 3 ? static_cast<Culling>(seed % 6) : Culling::None);
         loaded.target.set_depth_clip(seed % 4 != 1);
+        if (seed % 4 == 3) {
+            loaded.surface.shader = nosy_shader(loaded.surface.texture);
+        }
         return result_of(loaded);
     };
     const Result expected = run(Kernel::Scalar, 1);
@@ -122,6 +155,37 @@ TEST_P(EveryTarget, EqualsThePlainLoopWhenEveryLayerIsInFrontOfTheLast) {
     expect_like_plain_loop(scene, GetParam());
 }
 
+// Clusters are drawn from near to far, and hidden ones are not drawn at all.
+TEST_P(EveryTarget, EqualsThePlainLoopOnOpenInsideOutAndDoubledMeshes) {
+    for (int seed = 0; seed < 4; ++seed) {
+        SCOPED_TRACE(seed);
+        cv::RNG random(seed + 1);
+        Scene scene = bench::sphere(8000);
+        scene.size = {seed == 0 ? 29 : 150, seed == 0 ? 21 : 85};
+        scene.triangles.erase(scene.triangles.begin() + 4000, scene.triangles.begin() + 4700);
+        const auto vertex_count = static_cast<int>(scene.positions.size());
+        // A twin in other colours: in the very same place, wound the other way, or a hair away.
+        for (int i = 0; i < vertex_count; ++i) {
+            scene.positions.emplace_back(scene.positions[i] * (seed == 2 ? 1.000001F : 1.0F));
+            scene.colors.push_back(random_vector(random, 0, 255));
+        }
+        for (std::size_t i = 0, count = scene.triangles.size(); i < count; ++i) {
+            const Eigen::Vector3i twin = scene.triangles[i].array() + vertex_count;
+            scene.triangles.push_back(seed == 1 ? twin.reverse().eval() : twin);
+            std::swap(scene.triangles.back(),
+                      scene.triangles[random.uniform(0, static_cast<int>(i + 1))]);
+        }
+        if (seed == 3) {
+            add_attributes(scene, random);
+            scene.texture.create(8, 8, CV_8UC4);
+            random.fill(scene.texture, cv::RNG::UNIFORM, 0, 256);
+        }
+        scene.models.emplace_back(
+            Eigen::Affine3f(Eigen::Scaling(seed == 1 ? -0.5F : 1.0F)).matrix());
+        expect_like_plain_loop(scene, GetParam());
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(Patterns, EveryTarget, testing::ValuesIn(all_patterns));
 
 TEST(Kernel, EqualsThePlainLoopAtTheLargestWidthAndHeight) {
@@ -131,6 +195,47 @@ TEST(Kernel, EqualsThePlainLoopAtTheLargestWidthAndHeight) {
         scene.projection = bench::perspective(60, {1, 1}, 0.1, 100);
         add_soup(scene, random, 30, 40);
         expect_like_plain_loop(scene, SamplePattern::Rotated);
+    }
+}
+
+TEST(Kernel, EqualsThePlainLoopWhenATileHasMoreTrianglesThanItCanKeep) {
+    Scene scene = pixel_scene({20, 17});
+    cv::RNG random(5);
+    for (int i = 0; i < 30000; ++i) {
+        const Vector3f at(random.uniform(0.0F, 20.0F), random.uniform(0.0F, 17.0F), -5);
+        const auto corner = [&]() -> Vector3f { return at + random_vector(random, -1.5F, 1.5F); };
+        add_flat_triangle(scene, {corner(), corner(), corner()}, random_vector(random, 0, 255));
+    }
+    for (const SamplePattern pattern : {SamplePattern::Center, SamplePattern::Grid4x4}) {
+        expect_like_plain_loop(scene, pattern);
+    }
+}
+
+TEST(Kernel, DrawsThePlainLoopsLinesOverUnderAndBetweenTriangles) {
+    Scene scene = random_scene(2);
+    cv::RNG random(2);
+    add_soup(scene, random, 200, 1);
+    scene.normals.clear();
+    scene.shading = Shading::Unlit;
+    for (int order = 0; order < 4; ++order) {
+        const auto run = [&](Kernel kernel) {
+            LoadedScene loaded(scene, SamplePattern::Rotated, kernel, 3);
+            rasterizer& r = loaded.target;
+            loaded.draw();
+            r.set_model(Eigen::Affine3f(Eigen::Translation3f(0.1F, 0, 0.5F)).matrix());
+            if (order % 2 == 0) {
+                r.draw(loaded.positions, loaded.indices, Primitive::Line);
+            } else {
+                r.draw(loaded.positions, loaded.indices, r.load_colors(scene.colors),
+                       Primitive::Line);
+            }
+            if (order >= 2) {
+                r.draw(loaded.positions, loaded.indices, loaded.surface);
+            }
+            return read_all(r);
+        };
+        const Result expected = run(Kernel::Scalar);
+        for_each_target([&] { expect_same(run(Kernel::Vector), expected); });
     }
 }
 
@@ -174,7 +279,10 @@ TEST(Kernel, TwoHalfDrawsEqualOneWhateverIsReadOrSwitchedBetweenThem) {
         }
         r.set_kernel(all_kernels[way / 2 % 2]);
         r.draw(halves.positions, r.load_indices({middle, scene.triangles.end()}), halves.surface);
-        expect_same({r.image(), all_samples(r), r.image(), r.triangle_ids()}, expected);
+        Result result = read_all(r);
+        EXPECT_TRUE(same_bytes(result.maps.draw_ids == 1, expected.maps.triangle_ids >= 630));
+        result.maps.draw_ids = expected.maps.draw_ids;
+        expect_same(result, expected);
     }
 }
 
@@ -189,11 +297,13 @@ TEST(Kernel, DrawsOfDifferentKindsShareAFrame) {
             surface.color = {static_cast<float>(i % 256), 200, 100};
             surface.colors = i % 2 == 0 ? surface.colors : std::nullopt;
             surface.texture = i % 5 == 0 ? surface.texture : std::nullopt;
+            surface.shader = i % 13 == 0 ? nosy_shader(surface.texture) : nullptr;
+            r.set_culling(i % 4 == 0 ? static_cast<Culling>(i / 4 % 3) : Culling::None);
             std::vector<Eigen::Vector3i> part(&scene.triangles[i], &scene.triangles[i] + 7);
             part.push_back(scene.triangles[i % 11 == 0 ? 20 : i]);  // Some span the whole buffer.
             r.draw(loaded.positions, r.load_indices(part), surface);
         }
-        return Result{r.image(), all_samples(r), r.image(), r.triangle_ids()};
+        return read_all(r);
     };
     const Result expected = run(Kernel::Scalar);
     for_each_target([&] { expect_same(run(Kernel::Vector), expected); });

@@ -31,16 +31,12 @@ int expect_samples_of_pixel(const RayOracle& oracle, rasterizer& drawn, int x, i
             const Vector3d error =
                 drawn.sample_color(x, y, s).cast<double>() - oracle.color(center);
             // Half a step of rounding, and what a shift by the snapping does in a small triangle.
-            // Clipping makes a fan, and a piece that lacks the centre is shaded at its own edge.
-            const bool may_be_clamped =
-                offsets.size() > 1 && oracle.is_cut_by_a_plane(hit.triangle);
             const Hit right = oracle.cast({x + 0.51, y + 0.5});
             const Hit below = oracle.cast({x + 0.5, y + 0.51});
             if (right.triangle == hit.triangle && below.triangle == hit.triangle) {
                 const double shift = (oracle.color(right) - oracle.color(center)).norm() +
                                      (oracle.color(below) - oracle.color(center)).norm();
-                EXPECT_LE(error.cwiseAbs().maxCoeff(), 0.51 + shift * (may_be_clamped ? 100 : 1))
-                    << at;
+                EXPECT_LE(error.cwiseAbs().maxCoeff(), 0.51 + shift) << at;
             }
         }
     }
@@ -85,7 +81,7 @@ TEST(Oracle, RandomTrianglesMatchThroughTheNearAndFarPlanesAndBehindTheEye) {
         cv::RNG random(seed);
         Scene scene = empty_scene({width, height}, 1.5, 7);
         add_soup(scene, random, 12, seed % 2 == 0 ? 4.0F : 30.0F);
-        expect_like_oracle(scene, seed % 3 == 0 ? SamplePattern::Rotated : SamplePattern::Center);
+        expect_like_oracle(scene, all_patterns[seed % 4]);
     }
 }
 
@@ -97,7 +93,7 @@ TEST(Oracle, OrthographicViewsMatch) {
     expect_like_oracle(scene, SamplePattern::Grid2x2);
 }
 
-TEST(Oracle, DepthMapsAndIdsAreThoseOfThePixelsCentreWhateverThePattern) {
+TEST(Oracle, MapsAreThoseOfThePixelsCentreWhateverThePattern) {
     for (const SamplePattern pattern : all_patterns) {
         cv::RNG random(11 + static_cast<int>(pattern));
         Scene scene = empty_scene({width, height});
@@ -108,9 +104,13 @@ TEST(Oracle, DepthMapsAndIdsAreThoseOfThePixelsCentreWhateverThePattern) {
         add_flat_triangle(scene, {{{-90, -0.3F, 5}, {90, -0.3F, 5}, {0, -0.3F, -95}}});  // Grazing.
         const RayOracle oracle(scene);
         LoadedScene loaded(scene, pattern);
-        loaded.frame();
+        loaded.draw();
+        Maps maps;
+        loaded.target.read_maps(all_maps, maps);
         const cv::Mat depth = loaded.target.depth();
         const cv::Mat ids = loaded.target.triangle_ids();
+        EXPECT_TRUE(same_bytes(maps.depth, depth));
+        EXPECT_TRUE(same_bytes(maps.triangle_ids, ids));
         ASSERT_EQ(depth.type(), CV_32FC1);
         ASSERT_EQ(ids.type(), CV_32SC1);
         EXPECT_GT(cv::countNonZero(depth), 500);
@@ -121,7 +121,13 @@ TEST(Oracle, DepthMapsAndIdsAreThoseOfThePixelsCentreWhateverThePattern) {
             if (double spread = 0; !oracle.is_borderline(at, hit, spread)) {
                 const double expected = hit.triangle < 0 ? 0 : hit.distance;
                 ASSERT_EQ(ids.at<int>(pixel), hit.triangle) << at;
-                ASSERT_NEAR(depth.at<float>(pixel), expected, 1e-6 * expected) << at;
+                ASSERT_NEAR(depth.at<float>(pixel), expected, 1e-7 * expected) << at;
+                ASSERT_EQ(maps.draw_ids.at<int>(pixel), std::min(hit.triangle, 0)) << at;
+                for (int corner = 0; corner < 3; ++corner) {
+                    ASSERT_NEAR(maps.barycentrics.at<cv::Vec3f>(pixel)[corner], hit.shares[corner],
+                                3e-7)
+                        << at;
+                }
             }
         }
     }

@@ -19,11 +19,24 @@ Scene poster(cv::Size size, const cv::Mat& texture, float repeats = 1) {
     return scene;
 }
 
-TEST(Texture, AtOneTexelAPixelThePictureIsTheTexture) {
-    cv::Mat texture(19, 37, CV_8UC3);
-    cv::RNG(1).fill(texture, cv::RNG::UNIFORM, 0, 256);
-    EXPECT_TRUE(
-        same_bytes(picture_of(poster(texture.size(), texture), SamplePattern::Center), texture));
+TEST(Texture, AtOneTexelAPixelThePictureIsTheTextureWithNoSeamInAnyPattern) {
+    for (const cv::Size& size : {cv::Size(37, 19), cv::Size(800, 40)}) {
+        cv::Mat texture(size, CV_8UC3);
+        cv::RNG(1).fill(texture, cv::RNG::UNIFORM, 0, 256);
+        for (const SamplePattern pattern : all_patterns) {
+            EXPECT_TRUE(same_bytes(picture_of(poster(size, texture), pattern), texture));
+        }
+    }
+}
+
+TEST(Colours, AGradientHasNoSeamAlongAQuadsDiagonal) {
+    Scene scene = poster({765, 12}, {});
+    scene.colors = {{0, 0, 0}, {255, 255, 255}, {255, 255, 255}, {0, 0, 0}};
+    cv::Mat3b ramp(scene.size);
+    ramp.forEach([](cv::Vec3b& pixel, const int* at) {
+        pixel = cv::Vec3b::all(cv::saturate_cast<uchar>((at[1] + 0.5) / 3));
+    });
+    EXPECT_LE(cv::norm(picture_of(scene), ramp, cv::NORM_INF), 1);
 }
 
 TEST(Texture, RepeatsOrKeepsItsBorderTexel) {

@@ -19,6 +19,7 @@ using Eigen::Vector3d;
 using Eigen::Vector3f;
 
 constexpr Buffers both_buffers = Buffers::Color | Buffers::Depth;
+constexpr int all_maps = Maps::Depth | Maps::TriangleIds | Maps::DrawIds | Maps::Barycentrics;
 inline constexpr std::array all_kernels{Kernel::Scalar, Kernel::Vector};
 inline constexpr std::array all_patterns{SamplePattern::Center, SamplePattern::Grid2x2,
                                          SamplePattern::Grid4x4, SamplePattern::Rotated};

@@ -96,12 +96,6 @@ public:
         return sum;
     }
 
-    bool is_cut_by_a_plane(int triangle) const {
-        const Eigen::Vector3i& corners = scene_.triangles[triangle];
-        return !std::all_of(corners.begin(), corners.end(),
-                            [&](int corner) { return is_in_range(-points_[corner].z()); });
-    }
-
 private:
     bool is_in_range(double distance) const {
         const Eigen::Vector4d clip = lens_ * Eigen::Vector4d(0, 0, -distance, 1);

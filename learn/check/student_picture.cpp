@@ -9,6 +9,8 @@
 #include <string_view>
 
 #include "learn/check/check.hpp"
+#include "scene/readers/input.hpp"
+#include "scene/readers/png_chunks.hpp"
 
 namespace rst::learn {
 namespace {
@@ -17,8 +19,6 @@ namespace fs = std::filesystem;
 
 // Four times the frame as uncompressed 16-bit RGBA.
 constexpr std::uintmax_t largest_file_bytes = 16'000'000;
-
-constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
 // The remedy for every file that opens but will not do.
 std::runtime_error not_the_frame(const std::string& cause) {
@@ -58,18 +58,6 @@ std::string_view slice(std::string_view bytes, std::size_t start, std::size_t le
     return bytes.substr(start, length);
 }
 
-std::uint32_t big_endian(std::string_view field) {
-    std::uint32_t value = 0;
-    for (const char byte : field) {
-        value = value << 8 | static_cast<unsigned char>(byte);
-    }
-    return value;
-}
-
-std::uint32_t little_endian(std::string_view field) {
-    return big_endian(std::string(field.rbegin(), field.rend()));
-}
-
 void require_frame_size(std::int64_t width, std::int64_t height) {
     if (width != course::frame_size || height != course::frame_size) {
         throw not_the_frame("the picture is " + std::to_string(width) + "x" +
@@ -78,45 +66,20 @@ void require_frame_size(std::int64_t width, std::int64_t height) {
     }
 }
 
-std::uint32_t png_checksum(std::string_view bytes) {
-    std::uint32_t crc = ~0U;
-    for (const char byte : bytes) {
-        crc ^= static_cast<unsigned char>(byte);
-        for (int bit = 0; bit < 8; ++bit) {
-            crc = (crc >> 1) ^ ((crc & 1) * 0xEDB88320U);
-        }
-    }
-    return ~crc;
-}
-
-// Keeps only the chunks that hold the pixels: the others can turn them, or draw warnings.
 std::string checked_png(std::string_view bytes) {
-    if (slice(bytes, 12, 4) != "IHDR") {
+    std::optional<readers::SoundPng> png = readers::png_pixel_chunks(bytes);
+    if (!png || png->width == 0) {
         throw damaged();
     }
-    require_frame_size(big_endian(slice(bytes, 16, 4)), big_endian(slice(bytes, 20, 4)));
-    std::string kept(png_signature);
-    std::string_view type;
-    for (std::size_t start = png_signature.size(); type != "IEND";) {
-        // A chunk is its length, its type, the data, and a checksum of the type and the data.
-        const std::size_t length = big_endian(slice(bytes, start, 4));
-        const std::string_view chunk = slice(bytes, start, length + 12);
-        type = slice(chunk, 4, 4);
-        if (type == "IHDR" || type == "PLTE" || type == "IDAT" || type == "IEND") {
-            if (png_checksum(slice(chunk, 4, length + 4)) !=
-                big_endian(slice(chunk, length + 8, 4))) {
-                throw damaged();
-            }
-            kept += chunk;
-        }
-        start += chunk.size();
-    }
-    return kept;
+    require_frame_size(static_cast<std::int64_t>(png->width),
+                       static_cast<std::int64_t>(png->height));
+    return std::move(png->bytes);
 }
 
 void check_bmp(std::string_view bytes) {
     const auto field = [&](std::size_t start) -> std::int64_t {
-        return static_cast<std::int32_t>(little_endian(slice(bytes, start, 4)));
+        return static_cast<std::int32_t>(
+            readers::unsigned_from(slice(bytes, start, 4), readers::ByteOrder::Little));
     };
     // A negative height means that the top row comes first.
     require_frame_size(field(18), std::abs(field(22)));
@@ -127,7 +90,7 @@ void check_bmp(std::string_view bytes) {
 
 std::string checked(std::string bytes) {
     const auto starts_with = [&](std::string_view prefix) { return bytes.rfind(prefix, 0) == 0; };
-    if (starts_with(png_signature)) {
+    if (starts_with(readers::png_signature)) {
         return checked_png(bytes);
     }
     if (starts_with("BM")) {

@@ -22,14 +22,14 @@ constexpr std::array<Orientation, 4> orientations{Orientation::Upright, Orientat
 
 enum class ZoomCause { FieldOfView, EyeDistance };
 
-struct View {
+struct Placement {
     Orientation orientation = Orientation::Upright;
     ZoomCause cause = ZoomCause::FieldOfView;
     double zoom = 1;  // The size of the unturned near triangle, over its right size.
 };
 
-double fov_degrees(const View& view);
-double eye_distance(const View& view);
+double fov_degrees(const Placement& view);
+double eye_distance(const Placement& view);
 
 // A slip in computing tan(fov / 2), known by the zoom that it gives.
 struct TangentSlip {
@@ -75,10 +75,10 @@ public:
     explicit TurnedScene(const Assignment& assignment);
 
     std::size_t size() const { return triangles_.size(); }
-    Outline outline(std::size_t triangle, const View& view) const;
+    Outline outline(std::size_t triangle, const Placement& view) const;
 
     // The triangles lie in parallel planes, so the same one is in front wherever they overlap.
-    std::size_t nearest(const View& view) const;
+    std::size_t nearest(const Placement& view) const;
 
 private:
     std::vector<std::array<Eigen::Vector3d, 3>> triangles_;

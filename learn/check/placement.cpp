@@ -1,5 +1,5 @@
 // Projects the scene through right and wrong cameras, and lists the cameras worth trying.
-#include "learn/check/view.hpp"
+#include "learn/check/placement.hpp"
 
 #include <Eigen/Geometry>
 #include <cmath>
@@ -18,7 +18,7 @@ double right_tangent() {
     return std::tan(course::fov_degrees / 2.0 * radians_per_degree);
 }
 
-double tangent(const View& view) {
+double tangent(const Placement& view) {
     return view.cause == ZoomCause::FieldOfView ? right_tangent() / view.zoom : right_tangent();
 }
 
@@ -39,11 +39,11 @@ Eigen::Matrix3d model_rotation(const Assignment& assignment) {
 
 }  // namespace
 
-double fov_degrees(const View& view) {
+double fov_degrees(const Placement& view) {
     return 2 * std::atan(tangent(view)) / radians_per_degree;
 }
 
-double eye_distance(const View& view) {
+double eye_distance(const Placement& view) {
     if (view.cause == ZoomCause::FieldOfView) {
         return course::eye_distance;
     }
@@ -107,7 +107,7 @@ TurnedScene::TurnedScene(const Assignment& assignment) {
     normal_ = rotation.col(2);
 }
 
-Outline TurnedScene::outline(std::size_t triangle, const View& view) const {
+Outline TurnedScene::outline(std::size_t triangle, const Placement& view) const {
     const double eye_z = eye_distance(view);
     const double near_z = eye_z - course::z_near;
     const Eigen::Vector2d scale = axis_signs(view.orientation) * (half_frame / tangent(view));
@@ -129,7 +129,7 @@ Outline TurnedScene::outline(std::size_t triangle, const View& view) const {
     return corners;
 }
 
-std::size_t TurnedScene::nearest(const View& view) const {
+std::size_t TurnedScene::nearest(const Placement& view) const {
     const Eigen::Vector3d eye(0, 0, eye_distance(view));
     const auto distance = [&](const auto& triangle) {
         return std::abs(normal_.dot(triangle[0] - eye));
