@@ -151,9 +151,31 @@ template <class Mask, class Lanes, class Lane> HWY_INLINE void store_where(Mask 
 #endif
 // clang-format on
 
+// For each choice among eight lanes, as bits, the numbers of those chosen.
+constexpr auto chosen_lanes = [] {
+    std::array<std::array<std::uint8_t, 8>, 256> table{};
+    for (std::size_t bits = 0; bits < table.size(); ++bits) {
+        for (std::size_t lane = 0, count = 0; lane < 8; ++lane) {
+            if ((bits >> lane & 1) != 0) {
+                table[bits][count++] = static_cast<std::uint8_t>(lane);
+            }
+        }
+    }
+    return table;
+}();
+
 // Moves the chosen lanes to the front, and stores all. Zen 4 is very slow to do both at once.
 HWY_INLINE void store_packed(IntMask mask, Int value, std::int32_t* to) {
-    store(hn::Compress(value, mask), to);
+    if constexpr (lanes == 16) {
+        store(hn::Compress(value, mask), to);
+    } else {
+        // With Highway 1.0's Compress, GCC copies a table like this to the stack at every call.
+        std::array<std::uint8_t, 8> bits;
+        hn::StoreMaskBits(int_tag, mask, bits.data());
+        const hn::CappedTag<std::uint8_t, lanes> byte_tag;
+        const Int from = hn::PromoteTo(int_tag, hn::LoadU(byte_tag, chosen_lanes[bits[0]].data()));
+        store(hn::TableLookupLanes(value, hn::IndicesFromVec(int_tag, from)), to);
+    }
 }
 HWY_INLINE int count_of(IntMask mask) {
     return static_cast<int>(hn::CountTrue(int_tag, mask));
