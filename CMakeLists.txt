@@ -7,6 +7,7 @@ include(cmake/Dependencies.cmake)
 # rst::rasterizer: the class, the triangle and the pipeline under them.
 rst_add_library(rasterizer rasterizer.cpp Triangle.cpp)
 add_subdirectory(pipeline)
+set_source_files_properties(pipeline/tiles/kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # rst::scene: transformations, cameras and model readers.
 rst_add_library(scene)

@@ -23,7 +23,7 @@ EmbreeScene::EmbreeScene(const Scene& scene, bool deforms)
                             sizeof(Eigen::Vector3f), scene.positions.size());
     std::memcpy(rtcSetNewGeometryBuffer(geometry_, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
                                         sizeof(Eigen::Vector3i), scene.triangles.size()),
-                scene.triangles.data(), scene.triangles.size() * sizeof(Eigen::Vector3i));
+                scene.triangles.front().data(), scene.triangles.size() * sizeof(Eigen::Vector3i));
     if (deforms) {
         rtcSetSceneFlags(scene_, RTC_SCENE_FLAG_DYNAMIC);
         rtcSetSceneBuildQuality(scene_, RTC_BUILD_QUALITY_LOW);
@@ -42,8 +42,8 @@ EmbreeScene::~EmbreeScene() {
 }
 
 void EmbreeScene::refit(const std::vector<Eigen::Vector3f>& positions) {
-    std::memcpy(rtcGetGeometryBufferData(geometry_, RTC_BUFFER_TYPE_VERTEX, 0), positions.data(),
-                positions.size() * sizeof(Eigen::Vector3f));
+    std::memcpy(rtcGetGeometryBufferData(geometry_, RTC_BUFFER_TYPE_VERTEX, 0),
+                positions.front().data(), positions.size() * sizeof(Eigen::Vector3f));
     rtcUpdateGeometryBuffer(geometry_, RTC_BUFFER_TYPE_VERTEX, 0);
     rtcCommitGeometry(geometry_);
     rtcCommitScene(scene_);
@@ -92,13 +92,14 @@ const Maps& EmbreeScene::cast(const Eigen::Matrix4f& view) {
     constexpr int band = 16;
     const Eigen::Matrix4f to_world = view.inverse();
     const cv::Size size = maps_.depth.size();
-    pipeline::run_on_pool((size.height + band - 1) / band, race_threads, [&](int job, int /*worker*/) {
-        for (int x = 0; x < size.width; x += 4) {
-            for (int y = job * band; y < std::min((job + 1) * band, size.height); y += 4) {
-                cast_packet(x, y, to_world);
+    pipeline::run_on_pool(
+        (size.height + band - 1) / band, race_threads, [&](int job, int /*worker*/) {
+            for (int x = 0; x < size.width; x += 4) {
+                for (int y = job * band; y < std::min((job + 1) * band, size.height); y += 4) {
+                    cast_packet(x, y, to_world);
+                }
             }
-        }
-    });
+        });
     return maps_;
 }
 

@@ -4,6 +4,7 @@ function(rst_add_test name)
     cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
     add_executable(${name} ${arg_SOURCES})
     rst_configure_target(${name})
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON)  # Eigen is slow to compile.
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
     gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endfunction()

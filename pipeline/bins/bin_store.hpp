@@ -38,7 +38,7 @@ class Bins {
 public:
     Bins() = default;
     Bins(const Bins&) = delete;  // The copy's bins would lead into this one's chunks.
-    Bins(Bins&&) = default;
+    Bins(Bins&&) = default;      // NOLINT(performance-noexcept-move-constructor): as its deque.
 
     void clear(std::size_t tile_count) {
         bins_.assign(tile_count, {});

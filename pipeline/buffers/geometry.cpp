@@ -142,14 +142,15 @@ FaceOrder order_faces(const std::vector<Eigen::Vector3i>& triangles,
 
     std::fill_n(&order.faces[total], spare_faces, Face{});
     std::vector<std::vector<int>> ends(spans.count());
+    const Key* const sorted = keys.get();
     spans.for_each([&](int span, int begin, int end) {
         for (int i = begin; i < end; ++i) {
-            const auto triangle = static_cast<int>(keys[i] & UINT32_MAX);
+            const auto triangle = static_cast<int>(sorted[i] & UINT32_MAX);
             const Eigen::Vector3i& corners = triangles[triangle];
             order.faces[i] = {{corners[0], corners[1], corners[2]}, triangle};
         }
         while (begin < end) {
-            begin = ends[span].emplace_back(end_of_cluster(keys.get(), begin, end));
+            begin = ends[span].emplace_back(end_of_cluster(sorted, begin, end));
         }
     });
     for (const std::vector<int>& some : ends) {

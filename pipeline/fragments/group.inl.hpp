@@ -19,7 +19,7 @@ template <class Value>
 using Column = std::array<Value, lanes == 1 ? 1 : group_size + lanes>;
 
 // What lies past `count` is left from earlier groups, except that `vertices` can be gathered by.
-struct alignas(4 * lanes) TriangleGroup {
+struct alignas(lane_alignment) TriangleGroup {
     std::array<Column<float>, 3> x{}, y{};  // In pixels, from any point of the screen.
     std::array<Column<float>, 3> per_w{};
     Column<float> signed_area{};  // Twice the area, in subpixels squared.

@@ -64,7 +64,7 @@ public:
     TriangleGroup group;
     Varyings varyings;
     std::array<Weights, run_vectors> weights;
-    alignas(4 * lanes) std::array<std::uint32_t, std::size_t{run_vectors} * lanes> fields;
+    alignas(lane_alignment) std::array<std::uint32_t, std::size_t{run_vectors} * lanes> fields;
     FragmentRun user;
 
     // Leaves the colours of `count` fragments in `fields`. picks(i) is the pick for vector i.

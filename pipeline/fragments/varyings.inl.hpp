@@ -49,7 +49,7 @@ RST_INLINE Float dot(const float* row, const Vector& v) {
 }
 
 // Only what the draw uses is set.
-class alignas(4 * lanes) Varyings {
+class alignas(lane_alignment) Varyings {
 public:
     std::array<Varying, 3> color;     // RGB, 0 to 255, with the surface's colour multiplied in.
     std::array<Varying, 3> normal;    // Of the visible side, in eye space.

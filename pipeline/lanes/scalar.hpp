@@ -16,6 +16,7 @@
 namespace rst::pipeline::scalar {
 
 constexpr int lanes = 1;
+constexpr std::size_t lane_alignment = alignof(std::max_align_t);
 constexpr int group_size = 1;   // Triangles that are set up together.
 constexpr int run_vectors = 1;  // Vectors of fragments that are shaded together.
 

@@ -29,6 +29,7 @@ constexpr hn::CappedTag<float, max_lanes> float_tag{};
 constexpr hn::CappedTag<std::int32_t, max_lanes> int_tag{};
 constexpr hn::CappedTag<std::uint32_t, max_lanes> word_tag{};
 constexpr int lanes = static_cast<int>(hn::MaxLanes(float_tag));
+constexpr std::size_t lane_alignment = sizeof(float) * lanes;
 constexpr int group_size = 64;            // Triangles that are set up together.
 constexpr int run_vectors = 256 / lanes;  // Vectors of fragments that are shaded together.
 
@@ -134,6 +135,11 @@ HWY_INLINE Int unless_at_least_zero(const Wide& a, std::int32_t bit) {
     return hn::AndNot(hn::ConcatEven(int_tag, passes(a.high), passes(a.low)), ints(bit));
 }
 
+// As choose, for a mask that is combined from several. For floats, GCC would compare it afresh.
+HWY_INLINE Float blend(FloatMask first, Float a, Float b) {
+    return from_bits(choose(for_ints(first), bits_of(a), bits_of(b)));
+}
+
 // AVX-512 has these as one instruction each, which compilers do not find from the portable form.
 // clang-format off
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
@@ -145,7 +151,7 @@ HWY_INLINE void store_where(IntMask mask, Int value, std::int32_t* to) { hn::Ble
 HWY_INLINE void store_where(FloatMask mask, Float value, float* to) { hn::BlendedStore(value, mask, float_tag, to); }
 #else
 template <class Mask, class Lanes> HWY_INLINE Mask and_greater(Mask mask, Lanes a, Lanes b) { return hn::And(mask, a > b); }
-HWY_INLINE Float smaller_where(FloatMask mask, Float a, Float b) { return choose(mask, smaller(a, b), a); }
+HWY_INLINE Float smaller_where(FloatMask mask, Float a, Float b) { return blend(mask, smaller(a, b), a); }
 HWY_INLINE Int add_where(IntMask mask, Int a, Int b) { return a + hn::IfThenElseZero(mask, b); }
 template <class Mask, class Lanes, class Lane> HWY_INLINE void store_where(Mask mask, Lanes value, Lane* to) { store(choose(mask, value, load(to)), to); }
 #endif

@@ -36,14 +36,20 @@ struct DepthTest {
         const DepthTest test = *this;  // So that the compiler knows that stores leave it alone.
         for (const std::uint32_t number : visits) {
             *out = {test.first_slot * tile_patches + number};
-            out += test.template test_patch<Holes>({number}) ? 1 : 0;
+            out += test.template test_patch<Holes, false>({number}, *this) ? 1 : 0;
         }
         return out;
     }
 
 private:
+    // The rare patch with a close call is done again here, which leaves the registers to the rest.
     template <bool Holes>
-    HWY_INLINE bool test_patch(Visit visit) const {
+    HWY_NOINLINE void test_closely(Visit visit) const {
+        test_patch<Holes, true>(visit, *this);
+    }
+
+    template <bool Holes, bool Closely>
+    HWY_INLINE bool test_patch(Visit visit, const DepthTest& original) const {
         const std::size_t place = visit.slot();
         const std::size_t patch = visit.patch();
         std::array<Int, 3> edges;
@@ -76,31 +82,24 @@ private:
             least_lead = smaller_where(passes[s], least_lead, lead);
         }
         const auto slot = static_cast<std::int32_t>(first_slot + place);
-        if (HWY_UNLIKELY(!hn::AllFalse(float_tag, least_lead < floats(doubt)))) {
+        if constexpr (Closely) {
             std::array<IntMask, Samples> close;
-            std::array<FloatMask, Samples> settled;
             for (int s = 0; s < Samples; ++s) {
                 const Float lead = nearness[s] - load(&samples.nearness[place_of(patch, s)]);
                 close[s] = for_ints(hn::And(passes[s], lead < floats(doubt)));
-                settled[s] = passes[s];
             }
-            settle<Samples>(table, samples, pattern, slot, patch, close, settled);
-            write(settled, nearness, slot, patch);
+            settle<Samples>(table, samples, pattern, slot, patch, close, passes);
+        } else if (HWY_UNLIKELY(!hn::AllFalse(float_tag, least_lead < floats(doubt)))) {
+            original.template test_closely<Holes>(visit);
             return true;
         }
-        write(passes, nearness, slot, patch);
-        return !hn::AllFalse(float_tag, least_lead < none);
-    }
-
-    HWY_INLINE void write(const std::array<FloatMask, Samples>& passes,
-                          const std::array<Float, Samples>& nearness, std::int32_t slot,
-                          std::size_t patch) const {
         for (int s = 0; s < Samples; ++s) {
             // The next triangle mostly reads this at once, and would wait for a masked store.
             float* const stored = &samples.nearness[place_of(patch, s)];
-            store(choose(passes[s], nearness[s], load(stored)), stored);
+            store(blend(passes[s], nearness[s], load(stored)), stored);
             store_where(for_ints(passes[s]), ints(slot), &samples.owner[place_of(patch, s)]);
         }
+        return !hn::AllFalse(float_tag, least_lead < none);
     }
 };
 
