@@ -17,6 +17,7 @@ constexpr const char* name = "Rasterizer";
 constexpr int poll_milliseconds = 15;
 constexpr int wheel_notch = 120;
 constexpr std::chrono::milliseconds wheel_pause{250};
+constexpr std::chrono::seconds border_wait{1};
 
 bool is_qt() {
     static const bool answer = std::regex_search(cv::getBuildInformation(), std::regex("QT: +YES"));
@@ -62,7 +63,9 @@ void NativeWindow::set_title(const std::string& title) {
 }
 
 char NativeWindow::next_key() {
-    if (zoomed_at_ && Clock::now() - *zoomed_at_ > wheel_pause) {
+    if (place_ && !is_closed()) {
+        allow_for_border();
+    } else if (zoomed_at_ && Clock::now() - *zoomed_at_ > wheel_pause) {
         undo_zoom();
     }
     // cv::waitKey would give the arrows as Q, R, S and T.
@@ -86,11 +89,19 @@ void NativeWindow::undo_zoom() {
     open(place);
     show(picture_);
     set_title(title_);
-    // moveWindow places the corner of the border, whose width shows only now.
-    cv::waitKeyEx(4 * poll_milliseconds);
-    if (!is_closed()) {
-        const cv::Point corner = 2 * place - cv::getWindowImageRect(name).tl();
-        cv::moveWindow(name, corner.x, corner.y);
+    place_ = place;
+    reopened_at_ = Clock::now();
+}
+
+// moveWindow places the corner of the border, whose width shows only once the window manager has
+// added it. There may be none.
+void NativeWindow::allow_for_border() {
+    const cv::Point border = cv::getWindowImageRect(name).tl() - *place_;
+    if (border != cv::Point()) {
+        cv::moveWindow(name, place_->x - border.x, place_->y - border.y);
+    }
+    if (border != cv::Point() || Clock::now() - reopened_at_ > border_wait) {
+        place_.reset();
     }
 }
 

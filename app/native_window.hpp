@@ -35,6 +35,7 @@ private:
     static void on_event(int event, int x, int y, int flags, void* window);
     void open(cv::Point corner);
     void undo_zoom();
+    void allow_for_border();
 
     OnMouse on_mouse_;
     std::optional<CloseWatch> watch_;
@@ -42,6 +43,8 @@ private:
     std::string title_;
     int wheel_ = 0;
     std::optional<std::chrono::steady_clock::time_point> zoomed_at_;
+    std::optional<cv::Point> place_;  // Where a reopened window's picture is still to go.
+    std::chrono::steady_clock::time_point reopened_at_;
 };
 
 }  // namespace rst::app

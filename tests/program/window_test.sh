@@ -38,7 +38,8 @@ place() { xdotool getwindowgeometry "$window" | grep Position; }
 before=$(place)
 xdotool mousemove --window "$window" 541 300 click 5 && expect_picture --eye 0,0,5.7
 xdotool click 4 && sleep 1 && expect_picture
-[ "$(place)" = "$before" ] || fail "it moved from $before to $(place)"
+is_in_place() { [ "$(place)" = "$before" ]; }
+eventually is_in_place
 xdotool click 4 && sleep 1 && eventually changed_from plain.png nearer.png
 press r && expect_picture
 
