@@ -13,7 +13,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr const char* name = "Rasterizer";
+constexpr const char* window_name = "Rasterizer";
 constexpr int poll_milliseconds = 15;
 constexpr int wheel_notch = 120;
 constexpr std::chrono::milliseconds wheel_pause{250};
@@ -42,24 +42,24 @@ void NativeWindow::open(cv::Point corner) {
     try {
         platform::with_last_words("Rasterizer: " + no_display + "\n", error_status, [] {
             // Without WINDOW_GUI_NORMAL, Qt adds a toolbar and widens the window.
-            cv::namedWindow(name, cv::WINDOW_AUTOSIZE | cv::WINDOW_GUI_NORMAL);
+            cv::namedWindow(window_name, cv::WINDOW_AUTOSIZE | cv::WINDOW_GUI_NORMAL);
         });
     } catch (const cv::Exception&) {
         throw std::runtime_error(no_display);
     }
-    cv::moveWindow(name, corner.x, corner.y);
-    cv::setMouseCallback(name, on_event, this);
-    watch_.emplace([](int property) { return cv::getWindowProperty(name, property); });
+    cv::moveWindow(window_name, corner.x, corner.y);
+    cv::setMouseCallback(window_name, on_event, this);
+    watch_.emplace([](int property) { return cv::getWindowProperty(window_name, property); });
 }
 
 void NativeWindow::show(const cv::Mat& picture) {
     picture_ = picture;
-    cv::imshow(name, picture);
+    cv::imshow(window_name, picture);
 }
 
 void NativeWindow::set_title(const std::string& title) {
     title_ = title;
-    cv::setWindowTitle(name, title);
+    cv::setWindowTitle(window_name, title);
 }
 
 char NativeWindow::next_key() {
@@ -84,8 +84,8 @@ int NativeWindow::take_wheel_notches() {
 // undo that. So once the wheel rests, a new window takes the old one's place.
 void NativeWindow::undo_zoom() {
     zoomed_at_.reset();
-    const cv::Point place = cv::getWindowImageRect(name).tl();
-    cv::destroyWindow(name);
+    const cv::Point place = cv::getWindowImageRect(window_name).tl();
+    cv::destroyWindow(window_name);
     open(place);
     show(picture_);
     set_title(title_);
@@ -96,22 +96,22 @@ void NativeWindow::undo_zoom() {
 // moveWindow places the corner of the border, whose width shows only once the window manager has
 // added it. There may be none.
 void NativeWindow::allow_for_border() {
-    const cv::Point border = cv::getWindowImageRect(name).tl() - *place_;
+    const cv::Point border = cv::getWindowImageRect(window_name).tl() - *place_;
     if (border != cv::Point()) {
-        cv::moveWindow(name, place_->x - border.x, place_->y - border.y);
+        cv::moveWindow(window_name, place_->x - border.x, place_->y - border.y);
     }
     if (border != cv::Point() || Clock::now() - reopened_at_ > border_wait) {
         place_.reset();
     }
 }
 
-void NativeWindow::on_event(int event, int x, int y, int flags, void* window) {
+void NativeWindow::on_event(int event, int x, int y, int state, void* window) {
     NativeWindow& self = *static_cast<NativeWindow*>(window);
     if (event != cv::EVENT_MOUSEWHEEL && event != cv::EVENT_MOUSEHWHEEL) {
-        self.on_mouse_(event, {x, y}, flags);
+        self.on_mouse_(event, {x, y}, state);
         return;
     }
-    const int turn = cv::getMouseWheelDelta(flags);
+    const int turn = cv::getMouseWheelDelta(state);
     self.wheel_ += event == cv::EVENT_MOUSEWHEEL ? turn : 0;
     if ((turn > 0 || self.zoomed_at_) && is_qt()) {
         self.zoomed_at_ = Clock::now();

@@ -32,7 +32,7 @@ public:
     bool is_closed() const { return watch_ && watch_->is_closed(); }
 
 private:
-    static void on_event(int event, int x, int y, int flags, void* window);
+    static void on_event(int event, int x, int y, int state, void* window);
     void open(cv::Point corner);
     void undo_zoom();
     void allow_for_border();
