@@ -175,7 +175,7 @@ TEST_F(Reader, ACylinderHasRadialNormalsAndAFlatCap) {
     EXPECT_EQ(mesh.positions.size(), 3U * 24);
     for (const Eigen::Vector3i& triangle : mesh.triangles) {
         const bool is_cap = face_normal(mesh, triangle).z() > 0.5F;
-        for (const int i : triangle) {
+        for (const int i : {triangle[0], triangle[1], triangle[2]}) {
             const std::vector<float> radial{mesh.positions[i].x(), mesh.positions[i].y(), 0};
             EXPECT_TRUE(is_near(mesh.normals[i], is_cap ? std::vector<float>{0, 0, 1} : radial));
         }

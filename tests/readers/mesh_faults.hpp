@@ -11,7 +11,7 @@ namespace rst::test {
 
 template <typename Values, typename Test>
 bool all(const Values& values, const Test& test) {
-    return std::all_of(values.begin(), values.end(), test);
+    return std::all_of(values.data(), values.data() + values.size(), test);
 }
 
 inline bool parts_cover_triangles(const Mesh& mesh) {
