@@ -50,9 +50,7 @@ HWY_INLINE Weights weights_at(const TriangleGroup& group, const Pick& pick, Floa
     }
     const Float per_sum = floats(1) / (area_per_w[0] + area_per_w[1] + area_per_w[2]);
     const auto weight = [&](int i) HWY_ATTR {
-        const Float share = area_per_w[i] * per_sum;
-        const Float least = floats(-max_weight);
-        return smaller(choose(share > least, share, least), floats(max_weight));
+        return smaller(at_least(area_per_w[i] * per_sum, floats(-max_weight)), floats(max_weight));
     };
     return {weight(1), weight(2)};
 }

@@ -135,9 +135,16 @@ HWY_INLINE Int unless_at_least_zero(const Wide& a, std::int32_t bit) {
     return hn::AndNot(hn::ConcatEven(int_tag, passes(a.high), passes(a.low)), ints(bit));
 }
 
-// As choose, for a mask that is combined from several. For floats, GCC would compare it afresh.
-HWY_INLINE Float blend(FloatMask first, Float a, Float b) {
-    return from_bits(choose(for_ints(first), bits_of(a), bits_of(b)));
+// Goes by the sign bit alone.
+HWY_INLINE Float where_negative(Float sign, Float a, Float b) {
+    // Highway 1.0 gets this wrong for SSSE3, which has no instruction for it.
+    return HWY_TARGET == HWY_SSSE3 ? choose(for_floats(bits_of(sign) < ints(0)), a, b)
+                                   : hn::IfNegativeThenElse(sign, a, b);
+}
+
+// Gives `least` for NaN too, as x86's maximum does by itself.
+HWY_INLINE Float at_least(Float value, Float least) {
+    return HWY_ARCH_X86 ? hn::Max(value, least) : choose(value > least, value, least);
 }
 
 // AVX-512 has these as one instruction each, which compilers do not find from the portable form.
@@ -145,13 +152,13 @@ HWY_INLINE Float blend(FloatMask first, Float a, Float b) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
 HWY_INLINE IntMask and_greater(IntMask mask, Int a, Int b) { return {_mm512_mask_cmpgt_epi32_mask(mask.raw, a.raw, b.raw)}; }
 HWY_INLINE FloatMask and_greater(FloatMask mask, Float a, Float b) { return {_mm512_mask_cmp_ps_mask(mask.raw, a.raw, b.raw, _CMP_GT_OQ)}; }
-HWY_INLINE Float smaller_where(FloatMask mask, Float a, Float b) { return {_mm512_mask_min_ps(a.raw, mask.raw, a.raw, b.raw)}; }
 HWY_INLINE Int add_where(IntMask mask, Int a, Int b) { return {_mm512_mask_add_epi32(a.raw, mask.raw, a.raw, b.raw)}; }
 HWY_INLINE void store_where(IntMask mask, Int value, std::int32_t* to) { hn::BlendedStore(value, mask, int_tag, to); }
 HWY_INLINE void store_where(FloatMask mask, Float value, float* to) { hn::BlendedStore(value, mask, float_tag, to); }
+HWY_INLINE void store_where_negative(Float sign, Int value, std::int32_t* to) { store_where(hn::MaskFromVec(bits_of(sign)), value, to); }
 #else
 template <class Mask, class Lanes> HWY_INLINE Mask and_greater(Mask mask, Lanes a, Lanes b) { return hn::And(mask, a > b); }
-HWY_INLINE Float smaller_where(FloatMask mask, Float a, Float b) { return blend(mask, smaller(a, b), a); }
+HWY_INLINE void store_where_negative(Float sign, Int value, std::int32_t* to) { store(bits_of(where_negative(sign, from_bits(value), from_bits(load(to)))), to); }
 HWY_INLINE Int add_where(IntMask mask, Int a, Int b) { return a + hn::IfThenElseZero(mask, b); }
 template <class Mask, class Lanes, class Lane> HWY_INLINE void store_where(Mask mask, Lanes value, Lane* to) { store(choose(mask, value, load(to)), to); }
 #endif

@@ -11,7 +11,6 @@
 #endif
 
 #include <array>
-#include <limits>
 
 #include "pipeline/fragments/shading.inl.hpp"
 #include "pipeline/fragments/weights.inl.hpp"
@@ -68,38 +67,43 @@ private:
         const Float at_pixel =
             multiply_add(floats(setup.per_x[place]), x, floats(setup.per_y[place]) * y);
 
-        const Float none = floats(std::numeric_limits<float>::infinity());
-        Float least_lead = none;
-        std::array<Float, Samples> nearness;
-        std::array<FloatMask, Samples> passes;
+        // A margin is negative where the sample is inside, and nearer or nearly so. As integers,
+        // the negative floats that are closest to zero are the least.
+        Int closest = ints(0);
+        std::array<Float, Samples> nearness, margins;
         for (int s = 0; s < Samples; ++s) {
             IntMask inside = edges[0] > ints(setup.limit[0][s][place]);
             inside = and_greater(inside, edges[1], ints(setup.limit[1][s][place]));
             inside = and_greater(inside, edges[2], ints(setup.limit[2][s][place]));
             nearness[s] = at_pixel + floats(setup.at_sample[s][place]);
             const Float lead = nearness[s] - load(&samples.nearness[place_of(patch, s)]);
-            passes[s] = and_greater(for_floats(inside), lead, floats(-doubt));
-            least_lead = smaller_where(passes[s], least_lead, lead);
+            margins[s] = hn::IfThenElseZero(for_floats(inside), floats(-doubt) - lead);
+            closest = smaller(closest, bits_of(margins[s]));
         }
+        const Int close_call = bits_of(floats(-2 * doubt)) + ints(1);
         const auto slot = static_cast<std::int32_t>(first_slot + place);
         if constexpr (Closely) {
             std::array<IntMask, Samples> close;
+            std::array<FloatMask, Samples> passes;
             for (int s = 0; s < Samples; ++s) {
-                const Float lead = nearness[s] - load(&samples.nearness[place_of(patch, s)]);
-                close[s] = for_ints(hn::And(passes[s], lead < floats(doubt)));
+                close[s] = bits_of(margins[s]) < close_call;
+                passes[s] = for_floats(bits_of(margins[s]) < ints(0));
             }
             settle<Samples>(table, samples, pattern, slot, patch, close, passes);
-        } else if (HWY_UNLIKELY(!hn::AllFalse(float_tag, least_lead < floats(doubt)))) {
+            for (int s = 0; s < Samples; ++s) {
+                margins[s] = hn::VecFromMask(float_tag, passes[s]);
+            }
+        } else if (HWY_UNLIKELY(!hn::AllFalse(int_tag, closest < close_call))) {
             original.template test_closely<Holes>(visit);
             return true;
         }
         for (int s = 0; s < Samples; ++s) {
             // The next triangle mostly reads this at once, and would wait for a masked store.
             float* const stored = &samples.nearness[place_of(patch, s)];
-            store(blend(passes[s], nearness[s], load(stored)), stored);
-            store_where(for_ints(passes[s]), ints(slot), &samples.owner[place_of(patch, s)]);
+            store(where_negative(margins[s], nearness[s], load(stored)), stored);
+            store_where_negative(margins[s], ints(slot), &samples.owner[place_of(patch, s)]);
         }
-        return !hn::AllFalse(float_tag, least_lead < none);
+        return !hn::AllFalse(int_tag, closest < ints(0));
     }
 };
 

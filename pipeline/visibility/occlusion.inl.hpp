@@ -7,6 +7,7 @@
 #endif
 
 #include <algorithm>
+#include <optional>
 
 #include "pipeline/visibility/raster_setup.inl.hpp"
 #include "pipeline/visibility/tile_samples.inl.hpp"
@@ -21,8 +22,10 @@ public:
     void raise(float farthest) { farthest_ = std::max(farthest_, farthest); }
     bool hides(float nearest) const { return nearest < farthest_; }
 
-    // The group's triangles must have no holes.
-    void add_occluders(const RasterSetup<Samples>& setup, int count, cv::Size size) {
+    // The group's triangles must have no holes. If some cover the tile and hide more than any
+    // before, it returns the place of the best.
+    std::optional<int> add_occluders(const RasterSetup<Samples>& setup, int count, cv::Size size) {
+        std::optional<int> best;
         for (int first = 0; first < count; first += lanes) {
             IntMask covers =
                 load(&setup.bottom[first]) - load(&setup.top[first]) == ints(size.height - 1);
@@ -40,9 +43,14 @@ public:
                 covers = hn::And(covers, least > limit);
             }
             const Float farthest = extreme<false>(setup, first) - floats(setup.error);
-            farthest_ = largest_lane(
-                choose(for_floats(covers), larger(farthest, floats(farthest_)), floats(farthest_)));
+            const Float hiding = choose(for_floats(covers), farthest, floats(far_away));
+            if (const float most = largest_lane(hiding); most > farthest_) {
+                farthest_ = most;
+                best =
+                    first + static_cast<int>(hn::FindFirstTrue(float_tag, hiding == floats(most)));
+            }
         }
+        return best;
     }
 
     void drop_hidden(RasterSetup<Samples>& setup, int count) const {

@@ -11,6 +11,7 @@
 #include <limits>
 
 #include "pipeline/visibility/patches.inl.hpp"
+#include "pipeline/visibility/raster_setup.inl.hpp"
 
 RST_BEGIN_LANES
 
@@ -41,6 +42,24 @@ struct alignas(64) TileSamples {
         }
         if (size.width % strip_width != 0 || size.height % patch_height != 0) {
             shut_outside(size, {strips * strip_width, patches * patch_height});
+        }
+    }
+
+    // Starts a whole tile with a triangle that covers it, which needs no test.
+    HWY_NOINLINE void start_with(const RasterSetup<Samples>& setup, int place, std::int32_t slot) {
+        const Float per_x = floats(setup.per_x[place]);
+        const Float per_y = floats(setup.per_y[place]);
+        std::array<Float, Samples> at_sample;
+        for (int s = 0; s < Samples; ++s) {
+            at_sample[s] = floats(setup.at_sample[s][place]);
+        }
+        for (std::size_t patch = 0; patch < tile_patches; ++patch) {
+            const Float at_pixel =
+                multiply_add(per_x, float_pixels.x(patch), per_y * float_pixels.y(patch));
+            for (int s = 0; s < Samples; ++s) {
+                store(at_pixel + at_sample[s], &nearness[place_of(patch, s)]);
+                store(ints(slot), &owner[place_of(patch, s)]);
+            }
         }
     }
 

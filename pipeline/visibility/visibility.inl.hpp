@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 #include "pipeline/bins/tile_entries.inl.hpp"
@@ -147,6 +148,7 @@ private:
     HWY_NOINLINE void set_up(int count) {
         setup_.set(table, tested_, count, *pass_, size_);
         error_ = std::max(error_, setup_.error);
+        cover_.reset();
         if (table.draw(tested_).has_holes()) {
             std::array<std::int32_t, group_size + lanes> slots;
             std::iota(slots.begin(), slots.end(), tested_);
@@ -155,7 +157,7 @@ private:
                 shader_.varyings.set_tex_coords(shader_.group, first);
             }
         } else {
-            occlusion_.add_occluders(setup_, count, size_);
+            cover_ = occlusion_.add_occluders(setup_, count, size_);
         }
         occlusion_.drop_hidden(setup_, count);
     }
@@ -176,6 +178,13 @@ private:
     }
 
     HWY_NOINLINE void test(int count) {
+        const bool starts_covered = cover_ && !is_started_ && size_.area() == tile_pixels;
+        const int cover = cover_.value_or(0);
+        if (starts_covered) {
+            samples.start_with(setup_, cover, tested_ + cover);
+            setup_.bottom[cover] = -1;
+            is_started_ = true;
+        }
         start();
         visits_.set(setup_, count);
         const DepthTest<Samples> depth_test{
@@ -185,11 +194,25 @@ private:
                                                ? depth_test.template run<true>(visits_, out)
                                                : depth_test.template run<false>(visits_, out)) -
                                           out);
+        if (starts_covered) {
+            insert_all_patches(tested_ + cover);
+        }
         tested_ += count;
         if (table.size() > max_slots - 3 * group_size ||
             passed_count_ > max_passed - group_size * tile_patches) {
             clear_away();
         }
+    }
+
+    void insert_all_patches(std::size_t slot) {
+        Visit* const last = passed_.data() + passed_count_;
+        Visit* const at = std::partition_point(
+            passed_.data(), last, [&](Visit visit) HWY_ATTR { return visit.slot() < slot; });
+        std::copy_backward(at, last, last + tile_patches);
+        for (std::size_t patch = 0; patch < tile_patches; ++patch) {
+            at[patch] = {static_cast<std::uint32_t>(slot * tile_patches + patch)};
+        }
+        passed_count_ += tile_patches;
     }
 
     // Each triangle that shows moves to the slot of its rank.
@@ -225,7 +248,8 @@ private:
     RasterSetup<Samples> setup_{};
     VisitList<Samples> visits_;
     Occlusion<Samples> occlusion_;
-    float error_ = 0;  // The most that any plane of the tile may be off by.
+    std::optional<int> cover_;  // The place of the group's best occluder.
+    float error_ = 0;           // The most that any plane of the tile may be off by.
     std::vector<Visit> passed_ = std::vector<Visit>(max_passed + 1);
     int passed_count_ = 0;
 };
