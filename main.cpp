@@ -69,13 +69,14 @@ int run(const app::Options& options) {
         return 0;
     }
     rasterizer r = app::make_rasterizer(options);
+    const bool has_mesh = !options.model.empty() || options.scene == course::SceneName::Cow;
     const app::Subject subject =
-        options.model.empty() ? load_course_scene(r, options.scene) : app::load_model(r, options);
+        has_mesh ? app::load_model(r, options) : load_course_scene(r, options.scene);
     const auto draw = [&](const app::View& view) { draw_frame(r, subject.buffers, view); };
 
     app::View view = app::first_view(options, subject);
     if (options.task != app::Task::Window) {
-        return app::run_without_window(options, subject.files, r, view, draw);
+        return app::run_without_window(options, subject, r, view, draw);
     }
 
     app::Window window(r, view, options.transparent);

@@ -1,5 +1,5 @@
 add_library(rst_app STATIC
-    flag_value.cpp flags.cpp model.cpp native_window.cpp options.cpp output_files.cpp
+    checking.cpp flag_value.cpp flags.cpp model.cpp native_window.cpp options.cpp output_files.cpp
     output_format.cpp overlays.cpp questions.cpp spelling.cpp tasks.cpp terminal.cpp view.cpp
     window.cpp)
 rst_configure_target(rst_app)

@@ -46,6 +46,13 @@ void set_background(Options& options, Value value) {
     options.background = options.transparent ? Eigen::Vector3f::Zero() : value.color();
 }
 
+void set_shading(Options& options, Value value) {
+    options.shading = lower_case(value.text) == "normal"
+                          ? Look::Normals
+                          : static_cast<Look>(value.choice({"unlit", "lit", "normals", "phong",
+                                                            "texture", "bump", "displacement"}));
+}
+
 void set_explain(Options& options, Value value) {
     const std::vector<int> pixel =
         value.integers(2, 0, max_side, "a pixel as X,Y, such as 400,300");
@@ -62,12 +69,12 @@ const std::vector<Flag> flags{
     {"check", Takes::Nothing, [](Options& o, Value) { o.task = Task::Check; }},
     {"report", Takes::Text, [](Options& o, Value v) { o.report = v.file(); }},
     {"explain", Takes::Text, set_explain},
-    {"scene", Takes::Text, [](Options& o, Value v) { o.scene = static_cast<course::SceneName>(v.choice({"two-triangles", "triangle"})); }},
+    {"scene", Takes::Text, [](Options& o, Value v) { o.scene = static_cast<course::SceneName>(v.choice({"two-triangles", "triangle", "cow"})); }},
     {"axis", Takes::Text, [](Options& o, Value v) { o.axis = v.direction(); }},
     {"size", Takes::Text, [](Options& o, Value v) { o.size = v.size(); }},
     {"aa", Takes::Text, [](Options& o, Value v) { o.anti_aliasing = static_cast<AntiAliasing>(v.choice({anti_aliasing_names.begin(), anti_aliasing_names.end()})); }},
     {"wireframe", Takes::Nothing, [](Options& o, Value) { o.wireframe = true; }},
-    {"shading", Takes::Text, [](Options& o, Value v) { o.shading = static_cast<Shading>(v.choice({"unlit", "lit", "normals"})); }},
+    {"shading", Takes::Text, set_shading},
     {"background", Takes::Text, set_background},
     {"kernel", Takes::Text, [](Options& o, Value v) { o.kernel = static_cast<Kernel>(v.choice({"scalar", "vector"})); }},
     {"threads", Takes::Text, [](Options& o, Value v) { o.threads = v.integer(1, max_threads); }},
@@ -83,6 +90,8 @@ const std::vector<Flag> flags{
     {"depth-scale", Takes::Text, [](Options& o, Value v) { o.depth_scale = v.number_between(0, unbounded, "a positive number"); }},
     {"ids", Takes::Text, [](Options& o, Value v) { o.ids = v.file(); }},
     {"mask", Takes::Text, [](Options& o, Value v) { o.mask = v.file(); }},
+    {"assets", Takes::Text, [](Options& o, Value v) { o.assets = v.file(); }},
+    {"lang", Takes::Text, [](Options& o, Value v) { o.language = static_cast<learn::Language>(v.choice({"en", "zh"})); }},
 };
 // clang-format on
 

@@ -9,7 +9,7 @@
 namespace rst::app {
 
 // Both print the reader's warnings, and its progress on a terminal.
-Subject load_model(rasterizer& target, const Options& options);
+Subject load_model(rasterizer& target, const Options& options);  // Or the cow.
 void print_model_info(const std::filesystem::path& path, std::ostream& out);
 
 }  // namespace rst::app

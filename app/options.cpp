@@ -63,9 +63,11 @@ void exclude(const Given& given, const std::string& flag, const Given& others) {
 }
 
 void validate_check(const Options& options, const Given& given) {
-    allow_only(
-        given, "--check",
-        {"--rotate", "--axis", "--scene", "--wireframe", "--report", "--kernel", "--threads"});
+    allow_only(given, "--check",
+               {"--rotate", "--axis", "--scene", "--wireframe", "--report", "--kernel", "--threads",
+                "--assets", "--lang"});
+    require(options.scene != course::SceneName::Cow || !options.wireframe,
+            "--check knows no wireframe of the cow: leave out --wireframe");
     require(options.model.empty(), "--check knows only the course's scenes: leave out the model");
     require(!options.pictures_to_check.empty(), "--check needs a picture: --check mine.png");
     if (!options.report.empty()) {
@@ -83,9 +85,11 @@ void validate_drawing(const Options& options, const Given& given) {
     require(given.count("--pose") == 0 || options.intrinsics, "--pose needs --intrinsics too");
     require(given.count("--scene") == 0 || options.model.empty(),
             "--scene picks one of the course's scenes: leave out either it or the model");
-    require(given.count("--shading") == 0 || options.shading == Shading::Unlit ||
-                !options.model.empty(),
-            "this --shading needs a model, as the course's triangles have no normals");
+    const bool has_mesh = !options.model.empty() || options.scene == course::SceneName::Cow;
+    require(
+        options.shading.value_or(Look::Unlit) == Look::Unlit || has_mesh,
+        "this --shading needs a model or --scene cow, as the course's triangles have no normals");
+    require(options.assets.empty() || has_mesh, "--assets is for --scene cow: give that too");
     require(given.count("--depth-scale") == 0 || is_png(options.depth),
             "--depth-scale is for a 16-bit PNG: give --depth FILE.png, or leave it out");
     if (options.anti_aliasing == AntiAliasing::Coverage) {

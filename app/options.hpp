@@ -9,12 +9,16 @@
 #include <vector>
 
 #include "app/anti_aliasing.hpp"
+#include "learn/language.hpp"
 #include "pipeline/settings.hpp"
 #include "scene/course_scene.hpp"
 
 namespace rst::app {
 
 enum class Task { Window, Save, Check, Info, Help, Version };
+
+// In the order of --shading's names. From `Normals` on, they are the course's.
+enum class Look { Unlit, Lit, Normals, Phong, Texture, Bump, Displacement };
 
 // A path that is empty was not given.
 struct Options {
@@ -23,14 +27,15 @@ struct Options {
     // What is drawn.
     std::filesystem::path model;
     course::SceneName scene = course::SceneName::TwoTriangles;
-    double angle_degrees = 0;
+    std::filesystem::path assets;
+    std::optional<double> angle_degrees;
     std::optional<Eigen::Vector3d> axis;
 
     // How it is drawn.
     cv::Size size{course::frame_size, course::frame_size};
     AntiAliasing anti_aliasing = AntiAliasing::Grid2x2;
     bool wireframe = false;
-    Shading shading = Shading::Lit;
+    std::optional<Look> shading;
     Eigen::Vector3f background = Eigen::Vector3f::Zero();
     bool transparent = false;
     Kernel kernel = Kernel::Vector;
@@ -57,6 +62,7 @@ struct Options {
 
     std::vector<std::filesystem::path> pictures_to_check;
     std::filesystem::path report;
+    std::optional<learn::Language> language;
 };
 
 // Throws std::invalid_argument for anything that is unknown, malformed or contradictory, or that

@@ -27,13 +27,15 @@ Examples:
 Scene:
   -r, --rotate DEGREES    turn the scene
   --axis X,Y,Z            about this axis (z; for a model, the up direction)
-  --scene NAME            two-triangles (default), or assignment 1's triangle
+  --scene NAME            two-triangles (default), assignment 1's triangle or assignment 3's cow
+  --assets DIR            the starter's models/spot, if it is not found by itself
 
 Picture:
   --size WxH              700x700 by default; up to 16384 a side
   --aa MODE               off, 2x2 (default), 4x4, rotated, or coverage for the black edge
   --wireframe             white lines
-  --shading MODE          for a model: lit (default), unlit or normals
+  --shading MODE          lit (a model's default), unlit, or the course's normal, phong (the cow's
+                          default), texture, bump and displacement
   --background COLOUR     a name, R,G,B, '#RRGGBB' or transparent
   --frames N              one full turn, as PICTURE_0000 and onwards
 
@@ -53,7 +55,8 @@ Maps, taken at each pixel's centre:
 Learning:
   --check PICTURE...      name the mistakes; honours -r, --axis, --scene and --wireframe
   --report FILE           with --check: yours, the right one and the difference
-  --explain X,Y           one pixel's samples, edges and depths; 0,0 is the top left
+  --lang en|zh            the language of the findings; the system's by default
+  --explain X,Y           one pixel's samples, depths and shading; 0,0 is the top left
 
 Other:
   --info                  describe the MODEL, and draw nothing

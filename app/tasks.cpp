@@ -1,4 +1,4 @@
-// Saves frames and their maps, and checks students' pictures.
+// Saves frames and their maps.
 #include "app/tasks.hpp"
 
 #include <algorithm>
@@ -7,9 +7,9 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "app/checking.hpp"
 #include "app/output_files.hpp"
 #include "app/terminal.hpp"
-#include "learn/check/check.hpp"
 #include "learn/explain.hpp"
 
 namespace rst::app {
@@ -72,8 +72,9 @@ View filled(View view) {
 }
 
 // One pass for the maps, if any are wanted, and one for the colours.
-std::vector<OutputFile> render_files(const Options& options, rasterizer& target, const View& view,
-                                     const DrawFrame& draw, bool wants_ids, Maps& maps) {
+std::vector<OutputFile> render_files(const Options& options, const Subject& subject,
+                                     rasterizer& target, const View& view, const DrawFrame& draw,
+                                     bool wants_ids, Maps& maps) {
     draw(filled(view));
     wants_ids = wants_ids || !options.ids.empty() || !options.mask.empty();
     if (const int wanted =
@@ -82,7 +83,8 @@ std::vector<OutputFile> render_files(const Options& options, rasterizer& target,
     }
     std::vector<OutputFile> files = map_files(maps, options);
     if (options.explain) {  // It keeps the samples, from which the picture is then made.
-        std::cout << learn::explain_pixel(target, options.explain->x, options.explain->y);
+        std::cout << learn::explain_pixel(target, options.explain->x, options.explain->y,
+                                          subject.shaders);
     }
     if (!options.picture.empty()) {
         if (view.wireframe) {
@@ -97,25 +99,26 @@ fs::path name_in_frame(const fs::path& path, const Options& options, int frame) 
     return options.frames ? with_suffix(path, cv::format("_%04d", frame)) : path;
 }
 
-void save_frames(const Options& options, const InputFiles& inputs, rasterizer& target, View view,
+void save_frames(const Options& options, const Subject& subject, rasterizer& target, View view,
                  const DrawFrame& draw) {
     const int count = options.frames.value_or(1);
     for (const fs::path& path : {options.picture, options.depth, options.ids, options.mask}) {
         for (int frame = 0; frame < count && !path.empty(); ++frame) {
-            inputs.protect_from(name_in_frame(path, options, frame));
+            subject.files.protect_from(name_in_frame(path, options, frame));
         }
     }
     Progress progress("drawing frames");
     Maps maps;
     bool all_missed = may_miss(options);
     for (int frame = 0; frame < count; ++frame) {
-        view.angle_degrees = options.angle_degrees + 360.0 * frame / count;
-        std::vector<OutputFile> files = render_files(options, target, view, draw, all_missed, maps);
+        view.angle_degrees = options.angle_degrees.value_or(0) + 360.0 * frame / count;
+        std::vector<OutputFile> files =
+            render_files(options, subject, target, view, draw, all_missed, maps);
         all_missed = all_missed && cv::countNonZero(maps.triangle_ids >= 0) == 0;
         for (OutputFile& file : files) {
             file.path = name_in_frame(file.path, options, frame);
         }
-        save(files, inputs);
+        save(files, subject.files);
         if (frame + 1 < count) {
             progress.show((frame + 1.0) / count);
         }
@@ -126,53 +129,15 @@ void save_frames(const Options& options, const InputFiles& inputs, rasterizer& t
     }
 }
 
-// Returns whether the picture is right.
-bool check_picture(const fs::path& path, const Options& options, const View& view,
-                   const cv::Mat& right_picture) {
-    InputFiles inputs;
-    inputs.add(path);
-    inputs.protect_from(options.report);
-    const cv::Mat picture = learn::read_student_picture(path);
-    const learn::Diagnosis diagnosis =
-        learn::diagnose(picture, {options.scene, options.wireframe,
-                                  static_cast<float>(std::fmod(view.angle_degrees, 360)),
-                                  view.axis.stableNormalized().cast<float>()});
-    if (options.pictures_to_check.size() > 1) {
-        std::cout << "== " << path.u8string() << "\n";
-    }
-    for (const learn::Finding& finding : diagnosis.findings) {
-        std::cout << finding.tag << ": " << finding.explanation << "\n";
-    }
-    if (!options.report.empty()) {
-        save({{options.report, learn::report_picture(picture, right_picture)}}, inputs);
-    }
-    return diagnosis.right;
-}
-
-// One unreadable picture does not keep a teacher from the rest of the class.
-int check_pictures(const Options& options, const View& view, const cv::Mat& right_picture) {
-    int status = 0;
-    for (const fs::path& path : options.pictures_to_check) {
-        try {
-            status = std::max(status, check_picture(path, options, view, right_picture) ? 0 : 1);
-        } catch (const std::runtime_error& error) {
-            print_error(error);
-            status = error_status;
-        }
-    }
-    return status;
-}
-
 }  // namespace
 
-int run_without_window(const Options& options, const InputFiles& inputs, rasterizer& target,
+int run_without_window(const Options& options, const Subject& subject, rasterizer& target,
                        const View& view, const DrawFrame& draw) {
     int status = 0;
     if (options.task == Task::Check) {
-        draw(view);
-        status = check_pictures(options, view, target.image());
+        status = check_pictures(options, subject, view);
     } else {
-        save_frames(options, inputs, target, view, draw);
+        save_frames(options, subject, target, view, draw);
     }
     flush_output();
     return status;

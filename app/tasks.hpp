@@ -10,7 +10,7 @@ namespace rst::app {
 bool answer_question(const Options& options);
 
 // Saves pictures and maps, explains a pixel or checks pictures. Returns the exit status.
-int run_without_window(const Options& options, const InputFiles& inputs, rasterizer& target,
+int run_without_window(const Options& options, const Subject& subject, rasterizer& target,
                        const View& view, const DrawFrame& draw);
 
 }  // namespace rst::app

@@ -101,7 +101,7 @@ rasterizer make_rasterizer(const Options& options) {
 
 View first_view(const Options& options, const Subject& subject) {
     View view;
-    view.angle_degrees = options.angle_degrees;
+    view.angle_degrees = options.angle_degrees.value_or(0);
     view.fov_degrees = options.fov_degrees;
     view.aspect = options.size.aspectRatio();
     view.anti_aliasing = options.anti_aliasing;
@@ -109,6 +109,11 @@ View first_view(const Options& options, const Subject& subject) {
     if (!options.model.empty()) {
         view.pivot = subject.bounds.center;
         view.axis = options.up.value_or(Eigen::Vector3d::UnitY());
+    }
+    if (subject.cow) {
+        view.axis = Eigen::Vector3d::UnitY();
+        view.eye.z() = course::cow_eye_distance;
+        view.target.setZero();
     }
     view.axis = options.axis.value_or(view.axis);
 

@@ -8,18 +8,22 @@
 
 #include "app/options.hpp"
 #include "app/output_files.hpp"
+#include "learn/cow.hpp"
+#include "learn/shaders.hpp"
 #include "rasterizer.hpp"
 #include "scene/framing.hpp"
 #include "scene/mesh_buffers.hpp"
 
 namespace rst::app {
 
-// The course's triangles or a model, loaded into the rasterizer.
+// One of the course's scenes or a model, loaded into the rasterizer.
 struct Subject {
     MeshBuffers buffers;
     Sphere bounds;
     Eigen::Vector3d origin = Eigen::Vector3d::Zero();  // See Mesh::origin.
     InputFiles files{};
+    std::vector<learn::CourseShader> shaders{};  // One for each part, or none.
+    std::optional<learn::Cow> cow{};
 };
 
 // Points are in the coordinates of the subject's positions.

@@ -3,6 +3,7 @@
 
 #include <iomanip>
 #include <optional>
+#include <set>
 #include <sstream>
 #include <vector>
 
@@ -18,6 +19,51 @@ std::string rgb_text(const Eigen::Vector3f& rgb) {
     const Eigen::Vector3i bytes = rgb.cast<int>();
     return std::to_string(bytes[0]) + "," + std::to_string(bytes[1]) + "," +
            std::to_string(bytes[2]);
+}
+
+void write_terms(const CourseShader& shader, const Fragment& f, std::ostream& out) {
+    const Eigen::IOFormat list(4, Eigen::DontAlignCols, ", ", ", ", "", "", "(", ")");
+    Eigen::Vector3f point = shader.scale * f.position;
+    Eigen::Vector3f normal = f.normal;
+    out << std::defaultfloat << std::setprecision(4) << "  point " << point.format(list)
+        << ", normal " << normal.format(list) << " in eye space, uv " << f.tex_coords.format(list)
+        << "\n";
+    if (shader.shading >= CourseShading::Bump) {
+        const Relief relief = shader.relief(f);
+        normal = relief.tilt(f.normal);
+        out << "  height " << relief.height << ", dU " << relief.du << ", dV " << relief.dv
+            << ", new normal " << normal.format(list) << "\n";
+        if (shader.shading == CourseShading::Displacement) {
+            point += kn * relief.height * f.normal;
+            out << "  moved point " << point.format(list) << "\n";
+        }
+    }
+    if (shader.shading != CourseShading::Normal && shader.shading != CourseShading::Bump) {
+        const Eigen::Vector3f kd =
+            (shader.shading == CourseShading::Texture ? shader.texel(f) : f.color) / 255;
+        out << "  kd " << kd.format(list) << "\n";
+        for (const Eigen::Vector3f& light : lights) {
+            const LightTerms terms = light_terms(light, point, normal);
+            out << "  light at " << light.format(list) << ": ambient " << terms.ambient
+                << ", diffuse " << (terms.diffuse * kd).format(list) << ", specular "
+                << terms.specular << "\n";
+        }
+    }
+    out << "  result " << shader(f).format(list) << " of 255\n";
+}
+
+// Shades the pixel again, with a shader that writes down what the real one works out.
+std::string shading_terms(Piece piece, const CourseShader& shader, int x, int y) {
+    std::ostringstream text;
+    DrawCall draw = *piece.draw;
+    draw.shader = [&](const Fragment& f) {
+        write_terms(shader, f, text);
+        return f.color;
+    };
+    piece.draw = &draw;
+    PlainShader again(piece);
+    again(piece.on_screen().perspectiveCorrectWeights(center_of(x), center_of(y)), x, y);
+    return text.str();
 }
 
 class Story {
@@ -52,7 +98,17 @@ public:
             triangle.perspectiveCorrectWeights(center_of(x_), center_of(y_));
         const bool is_hole = PlainShader(piece).is_hole(weights);
         for (int sample = 0; sample < layout_.pattern.count; ++sample) {
-            add_sample(triangle, is_hole, id, sample);
+            add_sample(triangle, piece, is_hole, id, sample);
+        }
+    }
+
+    void add_shading(const std::vector<CourseShader>& shaders) {
+        std::set<std::int64_t> told;
+        for (const Leader& leader : leaders_) {
+            if (leader.id && !shaders.empty() && told.insert(*leader.id).second) {
+                text_ << "\nshading triangle " << *leader.id << " at the pixel's centre:\n"
+                      << shading_terms(leader.piece, shaders.at(leader.piece.draw->id), x_, y_);
+            }
         }
     }
 
@@ -77,9 +133,11 @@ private:
     struct Leader {
         std::optional<std::int64_t> id;
         float nearness = nothing_drawn;
+        Piece piece;
     };
 
-    void add_sample(const Triangle& triangle, bool is_hole, std::int64_t id, int sample) {
+    void add_sample(const Triangle& triangle, const Piece& piece, bool is_hole, std::int64_t id,
+                    int sample) {
         const Edges edges = triangle.edges();
         const SubpixelPoint point = sample_position(x_, y_, layout_.pattern[sample]);
         text_ << std::fixed << std::setprecision(3) << "  sample " << sample << " at ("
@@ -107,7 +165,7 @@ private:
             text_ << "inside, but the texture has a hole here\n";
         } else {
             text_ << "inside, and the nearest so far\n";
-            leader = {id, nearness};
+            leader = {id, nearness, piece};
         }
     }
 
@@ -122,11 +180,13 @@ private:
 
 }  // namespace
 
-std::string explain_pixel(rasterizer& source, int x, int y) {
+std::string explain_pixel(rasterizer& source, int x, int y,
+                          const std::vector<CourseShader>& shaders) {
     source.samples().layout().check_sample(x, y, 0);
     Story story(source, x, y);
     source.for_each_triangle(
         [&](const Triangle& triangle, const Piece& piece) { story.add_triangle(triangle, piece); });
+    story.add_shading(shaders);
     return story.finish(source);
 }
 

@@ -1,6 +1,22 @@
 // The only calls to the operating system: Windows first, then POSIX.
 #include "platform/platform.hpp"
 
+#include <cstdlib>
+
+namespace {
+
+// The first of POSIX's variables that is set, which shells on Windows may set too.
+std::string_view locale_name() {
+    for (const char* variable : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
+        if (const char* value = std::getenv(variable); value != nullptr && *value != '\0') {
+            return value;
+        }
+    }
+    return "";
+}
+
+}  // namespace
+
 #ifdef _WIN32
 
 // clang-format off
@@ -79,6 +95,11 @@ bool stderr_is_terminal() {
     return is_console(STD_ERROR_HANDLE);
 }
 
+bool prefers_chinese() {
+    return locale_name().empty() ? PRIMARYLANGID(GetUserDefaultUILanguage()) == LANG_CHINESE
+                                 : locale_name().substr(0, 2) == "zh";
+}
+
 std::optional<std::string> decode(std::string_view bytes, Encoding encoding) {
     const std::wstring wide =
         widen(bytes, encoding == Encoding::Gbk ? 936 : CP_UTF8, MB_ERR_INVALID_CHARS);
@@ -108,7 +129,6 @@ void with_last_words(std::string_view /*line*/, int /*status*/, const std::funct
 #include <atomic>
 #include <csignal>
 #include <cstdint>
-#include <cstdlib>
 
 namespace rst::platform {
 namespace {
@@ -164,6 +184,10 @@ std::vector<std::string> start_program(int argc, char** argv) {
 
 bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) != 0;
+}
+
+bool prefers_chinese() {
+    return locale_name().substr(0, 2) == "zh";
 }
 
 std::optional<std::string> decode(std::string_view bytes, Encoding encoding) {

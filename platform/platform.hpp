@@ -16,6 +16,9 @@ std::vector<std::string> start_program(int argc, char** argv);
 
 bool stderr_is_terminal();
 
+// By the locale in the environment, or else by the language of the system.
+bool prefers_chinese();
+
 // GBK is what programs on a Chinese Windows write into files.
 enum class Encoding { Utf8, Gbk };
 

@@ -1,4 +1,4 @@
-// The scenes that the course fixes for assignments 1 and 2.
+// The scenes that the course fixes for assignments 1 to 3.
 #pragma once
 
 #include <Eigen/Core>
@@ -12,7 +12,12 @@ constexpr float eye_distance = 5;  // The eye is at (0, 0, 5).
 constexpr float z_near = 0.1F;
 constexpr float z_far = 50;
 
-enum class SceneName { TwoTriangles, Triangle };
+enum class SceneName { TwoTriangles, Triangle, Cow };
+
+// Assignment 3's model is scaled, then turned about y. learn/cow.hpp loads it.
+constexpr float cow_scale = 2.5F;
+constexpr float cow_degrees = 140;
+constexpr float cow_eye_distance = 10;
 
 struct Scene {
     std::vector<Eigen::Vector3f> positions;
@@ -20,7 +25,7 @@ struct Scene {
     std::vector<Eigen::Vector3f> colors;  // RGB, 0 to 255, one a position.
 };
 
-// The near triangle comes first, and is all of assignment 1's scene.
+// The near triangle comes first, and is all of assignment 1's scene. Not for the cow.
 inline Scene scene(SceneName name) {
     const Eigen::Vector3f green(217, 238, 185);
     const Eigen::Vector3f blue(185, 217, 238);

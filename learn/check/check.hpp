@@ -4,9 +4,12 @@
 #include <Eigen/Core>
 #include <filesystem>
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "learn/cow.hpp"
+#include "learn/language.hpp"
 #include "scene/course_scene.hpp"
 
 namespace rst::learn {
@@ -15,8 +18,12 @@ namespace rst::learn {
 struct Assignment {
     course::SceneName scene = course::SceneName::TwoTriangles;
     bool wireframe = false;
-    float angle_degrees = 0;
+    std::optional<float> angle_degrees = std::nullopt;  // Without it, the angle is looked for.
     Eigen::Vector3f axis = Eigen::Vector3f::UnitZ();
+    const Cow* cow = nullptr;  // For its scene.
+    Language language = Language::English;
+    // A bump that is lit and a displacement that moves nothing are one picture. This says which.
+    bool is_meant_as_displacement = false;
 };
 
 struct Finding {
@@ -26,16 +33,23 @@ struct Finding {
 
 struct Diagnosis {
     std::vector<Finding> findings;  // Never empty.
-    bool right = false;             // True for `right`, and for `no-aa` alone.
+    bool has_mistakes = false;      // Any but `right`, `no-aa` and `screenshot`.
+    cv::Mat frame;                  // The student's, cut out of any screenshot.
+    cv::Mat right_picture;
 };
 
-// Reads a PNG or BMP of the course's frame as CV_8UC3, BGR. For any other file it throws
-// std::runtime_error, with one line that names the file, the cause and the remedy.
-cv::Mat read_student_picture(const std::filesystem::path& path);
+struct StudentPicture {
+    cv::Mat pixels;  // CV_8UC3, BGR.
+    bool is_lossy = false;
+};
 
-// Throws std::invalid_argument unless the picture is the course's frame as CV_8UC3, and the angle
-// and axis make a rotation.
-Diagnosis diagnose(const cv::Mat& picture, const Assignment& assignment);
+// Reads a PNG, BMP or JPEG. For any other file it throws std::runtime_error, with one line that
+// names the file, the cause and the remedy.
+StudentPicture read_student_picture(const std::filesystem::path& path);
+
+// Throws std::invalid_argument unless the picture is CV_8UC3, and the angle and axis make a
+// rotation.
+Diagnosis diagnose(const StudentPicture& picture, const Assignment& assignment);
 
 // Both pictures and their difference side by side, each above its worst spot magnified.
 // Throws std::invalid_argument unless both are the course's frame as CV_8UC3.

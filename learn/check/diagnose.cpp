@@ -1,13 +1,12 @@
-// Puts a fit into words: what is seen, the usual cause, and the cure.
+// Judges a picture by its outline and by its pixels, and says what either shows.
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
-#include <locale>
-#include <sstream>
+#include <stdexcept>
 
 #include "learn/check/check.hpp"
-#include "learn/check/fit.hpp"
+#include "learn/check/findings.hpp"
 #include "learn/check/frame.hpp"
+#include "learn/check/screenshot.hpp"
 
 namespace rst::learn {
 namespace {
@@ -18,220 +17,252 @@ constexpr double fov_tolerance_degrees = 0.1;
 // A box rounded inwards loses a few pixels at each tip. Losing more leaves a visible flaw.
 constexpr int most_cut_pixels = 30;
 
-template <typename... Parts>
-std::string text(const Parts&... parts) {
-    std::ostringstream stream;
-    stream.imbue(std::locale::classic());
-    stream << std::fixed << std::setprecision(1);
-    (stream << ... << parts);
-    return stream.str();
+bool is_mistake(const std::string& tag) {
+    return tag != "right" && tag != "no-aa" && tag != "screenshot";
 }
 
-bool eye_moved(const Fit& fit) {
-    return fit.view.cause == ZoomCause::EyeDistance;
-}
-
-Finding orientation_finding(Orientation orientation, const Assignment& assignment) {
-    // A lone triangle is symmetric, so two causes can give one picture.
-    const bool symmetric = assignment.scene == course::SceneName::Triangle;
-    if (orientation == Orientation::Turned) {
-        return {"upside-down",
-                text("the picture is turned 180 degrees. The lecture's projection expects negative "
-                     "near and far, and main passes positive ones: negate both, and take the top "
-                     "as |near| * tan(fov / 2).",
-                     symmetric ? " With one triangle, rows in the wrong order can look the same."
-                               : "")};
-    }
-    if (orientation == Orientation::Flipped) {
-        return {"upside-down",
-                "the picture is flipped top to bottom, with left and right in place. Either y "
-                "alone is negated in the projection, or the rows are in the wrong order: y points "
-                "up, so pixel (x, y) belongs in row height - 1 - y."};
-    }
-    return {"mirrored",
-            text("left and right are exchanged. Usually only y was negated to cure a picture "
-                 "turned 180 degrees: give the projection's x and y scales the same sign.",
-                 symmetric ? " With one triangle, a model turned the wrong way looks the same: "
-                             "check the signs of the sines."
-                           : "")};
-}
-
-Finding fov_finding(const Placement& view, const Assignment& assignment) {
-    std::string cause =
-        "No usual slip gives that size, so check the whole projection matrix: top = |near| * "
-        "tan(fov / 2 * pi / 180), and the scale 2 / (top - bottom).";
-    if (assignment.scene == course::SceneName::Triangle) {
-        cause += " With one triangle, an eye at the wrong distance looks the same.";
-    }
-    for (const TangentSlip& slip : tangent_slips()) {
-        if (slip.zoom == view.zoom) {
-            cause = slip.cause_and_cure;
+// An outline gives the size roughly, and a wireframe's or a screenshot's more roughly still.
+double likeliest_zoom(double zoom, double tolerance) {
+    for (const ZoomGuess& guess : zoom_guesses()) {
+        if (guess.zoom && std::abs(zoom / *guess.zoom - 1) < tolerance) {
+            return *guess.zoom;
         }
     }
-    return {"wrong-fov", text("the scene is drawn at ", 100 * view.zoom,
-                              "% of its size, which implies a field of view of ", fov_degrees(view),
-                              " degrees instead of 45. ", cause)};
+    return zoom;
 }
 
-Finding shift_finding(const Fit& fit) {
-    if (fit.shift_pixels < 0.5) {
-        return {"half-pixel",
-                text("the picture is shifted by 1/", 2 * fit.grid_side,
-                     " of a pixel, because the samples sit at the corners of their cells. Put "
-                     "sample i of N at (i + 0.5) / N.")};
-    }
-    return {"half-pixel",
-            "the samples are centred on the pixel's border, which shifts the picture. Test "
-            "around (x + 0.5, y + 0.5), and make the inside test take floats: int parameters "
-            "drop the fraction."};
-}
+class Judge {
+public:
+    Judge(cv::Mat frame, bool is_exact, const Assignment& assignment)
+        : frame_(std::move(frame)), is_exact_(is_exact), asked_(assignment), drawn_(assignment) {}
 
-Finding black_edge_finding(Resolve resolve) {
-    return {"black-edge",
-            text("a dark seam runs where one triangle's edge crosses the other. ",
-                 resolve == Resolve::OneColour
-                     ? "Each pixel keeps one colour, so the second triangle's share replaces the "
-                       "first's. "
-                     : "Each pixel keeps one depth, so the front triangle's darkened rim shuts "
-                       "out the one behind. ",
-                 "Keep a depth and a colour for each sample, and average them at the end.")};
-}
+    // Returns whether the scene was found.
+    bool judge() {
+        const double asked = asked_.angle_degrees.value_or(0);
+        const double as_radians = std::remainder(asked * 180 / CV_PI, 360);
+        const bool has_triangles = is_exact_ && asked_.cow == nullptr;
+        if (has_triangles && judge_pixels(asked)) {
+            return true;
+        }
+        if (has_triangles && asked != 0 &&
+            judge_pixels(as_radians, say::radians(asked, as_radians))) {
+            return true;
+        }
+        const OutlineFitter fitter(frame_, !is_exact_, asked_);
+        std::optional<Outlined> outlined = fitter.at_angle(asked);
+        if (!outlined && asked != 0 && (outlined = fitter.at_angle(as_radians))) {
+            found_.push_back(say::radians(asked, as_radians));
+        }
+        if (!outlined && (outlined = fitter.at_any_angle())) {
+            const double tenths = std::round(10 * outlined->angle_degrees) / 10;
+            const double whole = std::round(tenths);
+            outlined->angle_degrees = std::abs(tenths - whole) < 0.35 ? whole : tenths;
+            if (asked_.angle_degrees) {
+                remarks_ += say::other_angle(outlined->angle_degrees);
+                return false;
+            }
+            for (const double degrees : {outlined->angle_degrees, tenths}) {
+                remarks_ = say::found_angle(degrees, asked_);
+                if (has_triangles && judge_pixels(degrees)) {
+                    return true;
+                }
+            }
+            remarks_ = say::found_angle(outlined->angle_degrees, asked_);
+        }
+        if (outlined) {
+            judge_outline(*outlined, fitter.drawn());
+        }
+        return outlined.has_value();
+    }
 
-std::vector<Finding> mistakes(const Fit& fit, const Assignment& assignment) {
-    std::vector<Finding> found;
-    if (fit.view.orientation != Orientation::Upright) {
-        found.push_back(orientation_finding(fit.view.orientation, assignment));
-    }
-    if (std::abs(fov_degrees(fit.view) - course::fov_degrees) > fov_tolerance_degrees) {
-        found.push_back(fov_finding(fit.view, assignment));
-    }
-    if (fit.depth_reversed) {
-        found.push_back({"depth-reversed",
-                         "the far triangle hides the near one. Either the projection gives nearer "
-                         "points the larger z while the depth test keeps the smaller, or the depth "
-                         "buffer is never written: make the two agree, and store each depth."});
-    }
-    if (fit.channels_swapped) {
-        found.push_back({"channels-swapped",
-                         "red and blue are exchanged. The frame buffer is RGB and OpenCV saves "
-                         "BGR: call cv::cvtColor with cv::COLOR_RGB2BGR exactly once."});
-    }
-    // From a moved eye, the remark on the eye carries this one.
-    if (fit.shift_pixels > 0 && !eye_moved(fit)) {
-        found.push_back(shift_finding(fit));
-    }
-    if (fit.resolve != Resolve::PerSample) {
-        found.push_back(black_edge_finding(fit.resolve));
-    }
-    return found;
-}
+    Diagnosis finish(bool scene_was_found) {
+        if (right_picture_.empty()) {
+            const cv::Mat blank = cv::Mat::zeros(course::frame_size, course::frame_size, CV_8UC3);
+            right_picture_ =
+                asked_.cow != nullptr
+                    ? fit_cow(blank, largest_channel(blank), {}, false, drawn_).right_picture
+                : asked_.wireframe ? draw_wireframe(TurnedScene(drawn_))
+                                   : draw_filled(TurnedScene(drawn_));
+        }
+        if (found_.empty() && is_exact_) {
+            const cv::Mat differing =
+                misfits_.empty() ? difference(frame_, right_picture_) : misfits_;
+            const cv::Mat drawn = largest_channel(right_picture_) > 0;
+            const cv::Mat edges =
+                edge_mask(asked_.cow != nullptr ? cv::Mat(right_picture_.clone().setTo(255, drawn))
+                                                : right_picture_);
+            found_.push_back({"unexplained", say::differences(differing, edges)});
+            remarks_ += is_explained_ ? Text() : say::hint(frame_, asked_);
+        } else if (!scene_was_found) {
+            found_.push_back({"unexplained", say::no_frame()});
+            remarks_ += say::hint(frame_, asked_);
+        }
+        if (!is_exact_) {
+            found_.insert(found_.begin(), say::screenshot(asked_, found_.empty(), knows_size_));
+        }
+        (is_exact_ || scene_was_found ? found_.front() : found_.back()).text += remarks_;
 
-// What the fit shows that has no tag of its own.
-std::string remarks(const Fit& fit) {
-    std::string all;
-    if (eye_moved(fit)) {
-        all += text(" The scene is drawn from an eye at (0, 0, ", eye_distance(fit.view),
-                    ") instead of (0, 0, 5)",
-                    fit.shift_pixels > 0 ? ", and sampled off the pixels' centres" : "",
-                    ": put the eye back and check again.");
+        Diagnosis diagnosis{{}, false, {}, right_picture_};
+        cv::resize(frame_, diagnosis.frame, right_picture_.size(), 0, 0, cv::INTER_AREA);
+        for (const Remark& remark : found_) {
+            const auto same =
+                std::find_if(diagnosis.findings.begin(), diagnosis.findings.end(),
+                             [&](const Finding& other) { return other.tag == remark.tag; });
+            if (same != diagnosis.findings.end()) {
+                same->explanation += " " + remark.text.in(asked_.language);
+            } else {
+                diagnosis.findings.push_back({remark.tag, remark.text.in(asked_.language)});
+            }
+            diagnosis.has_mistakes |= is_mistake(remark.tag);
+        }
+        return diagnosis;
     }
-    // A shifted grid reaches past a box that is right.
-    if (fit.cut_pixels > 0 && fit.shift_pixels == 0 && fit.view.zoom == 1) {
-        all += text(" The rim of a bounding box lacks ", fit.cut_pixels,
-                    fit.cut_pixels == 1 ? " pixel" : " pixels",
-                    ": round the box outwards, and include its last row and column.");
-    }
-    return all;
-}
 
-Finding right_finding(const Fit& fit, const Assignment& assignment) {
-    if (assignment.wireframe) {
-        return {"right", "every line is where it should be."};
+private:
+    void add_coarse(const Placement& placement, bool depth_reversed, bool channels_swapped) {
+        if (placement.orientation != Orientation::Upright) {
+            found_.push_back(say::wrong_orientation(placement.orientation, asked_));
+        }
+        if (std::abs(fov_degrees(placement) - course::fov_degrees) > fov_tolerance_degrees) {
+            found_.push_back(say::wrong_fov(placement, asked_));
+        }
+        if (depth_reversed) {
+            found_.push_back(say::depth_reversed(asked_));
+        }
+        if (channels_swapped) {
+            found_.push_back(say::channels_swapped());
+        }
     }
-    const std::string pattern =
-        fit.rotated_grid ? "rotated 4-sample" : text(fit.grid_side, "x", fit.grid_side);
-    return {"right", text("the picture matches the scene, with ", pattern, " anti-aliasing.")};
-}
 
-Finding no_aa_finding(const Fit& fit, bool otherwise_right) {
-    return {
-        "no-aa",
-        text(otherwise_right ? "the picture is right. Its" : "the",
-             " edges are jagged, because each pixel has one sample. That is all the assignment "
-             "requires; for the bonus, take 2x2 samples, each with its own depth and colour.",
-             fit.shift_pixels > 0 ? " If you already do, int parameters put them all on one point."
-                                  : "")};
-}
-
-std::string extent(const cv::Mat& mask) {
-    std::vector<cv::Point> pixels;
-    cv::findNonZero(mask, pixels);
-    const auto [left, right] = std::minmax_element(
-        pixels.begin(), pixels.end(), [](cv::Point a, cv::Point b) { return a.x < b.x; });
-    return text("columns ", left->x, " to ", right->x, " and rows ", pixels.front().y, " to ",
-                pixels.back().y, " from the top");
-}
-
-std::string differences(const cv::Mat& picture, const cv::Mat& right_picture) {
-    const cv::Mat differing = difference(picture, right_picture);
-    const int count = cv::countNonZero(differing);
-    if (count == 0) {
-        return "no pixel differs by more than rounding.";
+    // The triangles, down to the pixels of their edges. Returns whether anything fits.
+    bool judge_pixels(double degrees, const std::optional<Remark>& cause = std::nullopt) {
+        Assignment turned = asked_;
+        turned.angle_degrees = static_cast<float>(degrees);
+        const TurnedScene scene(turned);
+        const std::optional<Fit> fit =
+            asked_.wireframe ? fit_wireframe(frame_, scene) : fit_filled(frame_, scene);
+        if (!fit) {
+            return false;
+        }
+        if (cause) {
+            found_.push_back(*cause);
+        } else {
+            drawn_ = turned;
+        }
+        add_coarse(fit->view, fit->depth_reversed, fit->channels_swapped);
+        // From a moved eye, the remark on the eye carries the shift.
+        const bool eye_moved = fit->view.cause == ZoomCause::EyeDistance;
+        if (eye_moved) {
+            remarks_ += say::moved_eye(*fit);
+        } else if (fit->shift_pixels > 0) {
+            found_.push_back(say::half_pixel(*fit));
+        }
+        if (fit->resolve != Resolve::PerSample) {
+            found_.push_back(say::black_edge(fit->resolve));
+        }
+        // A shifted grid reaches past a box that is right.
+        if (fit->cut_pixels > 0 && fit->shift_pixels == 0 && fit->view.zoom == 1) {
+            remarks_ += say::cut_box(fit->cut_pixels);
+        }
+        is_explained_ = true;
+        if (found_.empty() && (eye_moved || fit->cut_pixels > most_cut_pixels)) {
+            return true;
+        }
+        if (!asked_.wireframe && fit->grid_side == 1) {
+            found_.push_back(say::no_aa(*fit, found_.empty()));
+        } else if (found_.empty()) {
+            found_.push_back(say::right(*fit, asked_));
+        }
+        return true;
     }
-    const std::string summary =
-        text(count, count == 1 ? " pixel differs" : " pixels differ", " from the right picture, ");
-    // Right pictures differ from each other along the edges, so the rest say more.
-    cv::Mat inner = differing.clone();
-    inner.setTo(0, edge_mask(right_picture));
-    const int inner_count = cv::countNonZero(inner);
-    if (inner_count == 0) {
-        return text(summary, "all along its edges, in ", extent(differing), ".");
-    }
-    return text(summary, inner_count, " of them away from its edges, in ", extent(inner), ".");
-}
 
-std::string hint(const cv::Mat& picture, const Assignment& assignment) {
-    if (cv::countNonZero(largest_channel(picture)) == 0) {
-        return " It is all black: check the matrices, the inside test for both windings, and the "
-               "depth buffer's first value.";
+    void judge_outline(Outlined outlined, const cv::Mat& drawn) {
+        knows_size_ = outlined.knows_size;
+        Placement placement = outlined.placement;
+        placement.zoom = knows_size_ ? likeliest_zoom(placement.zoom, asked_.wireframe ? 0.025
+                                                                      : is_exact_      ? 0.012
+                                                                                       : 0.02)
+                                     : 1;
+        if (is_exact_) {
+            outlined.placement = placement;
+        }
+        Assignment turned = asked_;
+        turned.angle_degrees = static_cast<float>(outlined.angle_degrees);
+        drawn_ = found_.empty() ? turned : asked_;
+        if (asked_.cow != nullptr) {
+            judge_cow(fit_cow(frame_, drawn, outlined, is_exact_, turned), placement);
+            return;
+        }
+        const Paints paints = asked_.wireframe ? Paints() : read_paints(frame_, outlined, asked_);
+        add_coarse(placement, paints.depth_reversed, paints.channels_swapped);
+        remarks_ += is_exact_ && !found_.empty() ? say::details_unjudged() : Text();
     }
-    if (!assignment.wireframe && is_grey(picture)) {
-        return " It has no colour: for assignment 1, add --scene triangle --wireframe, and -r "
-               "DEGREES if the model is turned.";
-    }
-    return " No known mistake fits. If -r, --scene and --wireframe say what you drew, the mistake "
-           "is a rarer one: --report FILE shows where the pictures differ.";
-}
 
-Diagnosis unexplained(const cv::Mat& picture, const TurnedScene& scene,
-                      const Assignment& assignment, const std::string& advice) {
-    const cv::Mat right = assignment.wireframe ? draw_wireframe(scene) : draw_filled(scene);
-    return {{{"unexplained", differences(picture, right) + advice}}, false};
-}
+    void judge_cow(const CowFit& fit, const Placement& placement) {
+        right_picture_ = fit.right_picture;
+        misfits_ = fit.misfits;
+        add_coarse(placement, fit.convention.depth_reversed, fit.habits.channels != 0);
+        Text harmless;
+        for (const Habit& habit : known_habits()) {
+            if (fit.match != CowFit::Far && fit.habits.*habit.which == habit.value &&
+                habit.which != &Habits::channels) {
+                habit.remark.tag.empty() ? void(harmless += habit.remark.text)
+                                         : found_.push_back(habit.remark);
+            }
+        }
+        if (fit.has_dark_seams) {
+            found_.push_back(say::cow_black_edge());
+        }
+        if (found_.empty() && fit.match == CowFit::Exact) {
+            found_.push_back(say::right(fit));
+        } else if (found_.empty() && fit.has_other_lookup) {
+            remarks_ += say::other_lookup();
+            is_explained_ = true;
+        } else if (!found_.empty() && is_exact_ && fit.match == CowFit::Far) {
+            remarks_ += say::details_unjudged();
+        }
+        remarks_ = say::shader_name(fit.habits.shader) + harmless + remarks_;
+    }
+
+    cv::Mat frame_;
+    bool is_exact_;  // Whether its pixels are the frame's own.
+    const Assignment& asked_;
+    Assignment drawn_;  // With the angle that was found.
+
+    std::vector<Remark> found_;
+    Text remarks_;
+    bool is_explained_ = false;
+    bool knows_size_ = true;
+    cv::Mat right_picture_;
+    cv::Mat misfits_;
+};
 
 }  // namespace
 
-Diagnosis diagnose(const cv::Mat& picture, const Assignment& assignment) {
-    require_course_frame(picture);
-    const TurnedScene scene(assignment);
-    const std::optional<Fit> fit =
-        assignment.wireframe ? fit_wireframe(picture, scene) : fit_filled(picture, scene);
-    if (!fit) {
-        return unexplained(picture, scene, assignment, hint(picture, assignment));
+Diagnosis diagnose(const StudentPicture& picture, const Assignment& assignment) {
+    if (picture.pixels.empty() || picture.pixels.type() != CV_8UC3) {
+        throw std::invalid_argument("only a picture in 8-bit BGR can be checked");
     }
-
-    Diagnosis diagnosis{mistakes(*fit, assignment)};
-    diagnosis.right = diagnosis.findings.empty();
-    if (diagnosis.right && (eye_moved(*fit) || fit->cut_pixels > most_cut_pixels)) {
-        return unexplained(picture, scene, assignment, remarks(*fit));
+    if ((assignment.scene == course::SceneName::Cow) != (assignment.cow != nullptr)) {
+        throw std::invalid_argument("the cow's scene needs the cow, and no other does");
     }
-    if (!assignment.wireframe && fit->grid_side == 1) {
-        diagnosis.findings.push_back(no_aa_finding(*fit, diagnosis.right));
-    } else if (diagnosis.right) {
-        diagnosis.findings.push_back(right_finding(*fit, assignment));
+    const bool may_be_exact =
+        !picture.is_lossy &&
+        picture.pixels.size() == cv::Size(course::frame_size, course::frame_size);
+    Judge whole(picture.pixels, true, assignment);
+    if (may_be_exact && whole.judge()) {
+        return whole.finish(true);
     }
-    diagnosis.findings.front().explanation += remarks(*fit);
-    return diagnosis;
+    // A screenshot can happen to have the frame's size.
+    const cv::Mat frame = find_frame(picture.pixels);
+    Judge found(frame.empty() ? picture.pixels : frame, false, assignment);
+    const bool is_other =
+        !frame.empty() && (!may_be_exact || frame.size() != picture.pixels.size() ||
+                           cv::norm(frame, picture.pixels) > 0);
+    if (is_other && found.judge()) {
+        return found.finish(true);
+    }
+    return (may_be_exact ? whole : found).finish(false);
 }
 
 }  // namespace rst::learn

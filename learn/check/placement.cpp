@@ -22,6 +22,8 @@ double tangent(const Placement& view) {
     return view.cause == ZoomCause::FieldOfView ? right_tangent() / view.zoom : right_tangent();
 }
 
+}  // namespace
+
 Eigen::Vector2d axis_signs(Orientation orientation) {
     const bool turned = orientation == Orientation::Turned;
     return {turned || orientation == Orientation::Mirrored ? -1.0 : 1.0,
@@ -29,15 +31,18 @@ Eigen::Vector2d axis_signs(Orientation orientation) {
 }
 
 Eigen::Matrix3d model_rotation(const Assignment& assignment) {
+    const double degrees = assignment.angle_degrees.value_or(0);
     const Eigen::Vector3d axis = assignment.axis.cast<double>();
-    if (!std::isfinite(assignment.angle_degrees) || !axis.allFinite() || axis.norm() == 0) {
+    if (!std::isfinite(degrees) || !axis.allFinite() || axis.norm() == 0) {
         throw std::invalid_argument("the model's turn needs a finite angle and a non-zero axis");
     }
-    const double radians = std::fmod(assignment.angle_degrees, 360.0) * radians_per_degree;
+    const double radians = std::fmod(degrees, 360.0) * radians_per_degree;
     return Eigen::AngleAxisd(radians, axis.normalized()).toRotationMatrix();
 }
 
-}  // namespace
+double focal_length() {
+    return half_frame / right_tangent();
+}
 
 double fov_degrees(const Placement& view) {
     return 2 * std::atan(tangent(view)) / radians_per_degree;
@@ -55,16 +60,25 @@ std::vector<TangentSlip> tangent_slips() {
         return right_tangent() / std::abs(std::tan(argument));
     };
     const double fov = course::fov_degrees;
+    const double z_near = course::z_near;
     return {
         {zoom(fov / 2),
-         "That is what degrees passed to tan give: convert first, tan(fov / 2 * pi / 180)."},
+         {"That is what degrees passed to tan give: convert first, tan(fov / 2 * pi / 180).",
+          "这是把角度直接传给 tan 的结果：先换成弧度，tan(fov / 2 * pi / 180)。"}},
         {zoom(fov),
-         "That is what degrees passed to tan give, with the angle not halved: use "
-         "tan(fov / 2 * pi / 180)."},
+         {"That is what degrees passed to tan give, with the angle not halved: use tan(fov / 2 * "
+          "pi / 180).",
+          "这是把角度直接传给 tan、又没有除以 2 的结果：应为 tan(fov / 2 * pi / 180)。"}},
         {zoom(fov * radians_per_degree),
-         "That is what the tangent of the whole angle gives: halve it, tan(fov / 2 * pi / 180)."},
+         {"That is what the tangent of the whole angle gives: halve it, tan(fov / 2 * pi / 180).",
+          "这是对整个视角取正切的结果：要先除以 2，tan(fov / 2 * pi / 180)。"}},
         {zoom(fov / 2 / radians_per_degree),
-         "That is what multiplying by 180 / pi gives: radians are degrees * pi / 180."},
+         {"That is what multiplying by 180 / pi gives: radians are degrees * pi / 180.",
+          "这是乘了 180 / pi 的结果：弧度应为角度 * pi / 180。"}},
+        {zoom(fov / 2 * radians_per_degree * z_near) * z_near,
+         {"That is what near multiplied inside tan gives: close the bracket first, tan(fov / 2 * "
+          "pi / 180) * |near|.",
+          "这是把 near 乘进了 tan 的括号里的结果：应为 tan(fov / 2 * pi / 180) * |near|。"}},
     };
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "learn/check/check.hpp"
+#include "learn/check/text.hpp"
 
 namespace rst::learn {
 
@@ -28,13 +29,19 @@ struct Placement {
     double zoom = 1;  // The size of the unturned near triangle, over its right size.
 };
 
+// Which way the picture's x and y run, for x to the right and y up.
+Eigen::Vector2d axis_signs(Orientation orientation);
+// Pixels for each unit of x / distance, at the right field of view.
+double focal_length();
+Eigen::Matrix3d model_rotation(const Assignment& assignment);
+
 double fov_degrees(const Placement& view);
 double eye_distance(const Placement& view);
 
 // A slip in computing tan(fov / 2), known by the zoom that it gives.
 struct TangentSlip {
     double zoom;
-    const char* cause_and_cure;
+    Text cause_and_cure;
 };
 
 std::vector<TangentSlip> tangent_slips();

@@ -1,5 +1,5 @@
-// Reads a student's PNG or BMP. The size and the structure are checked before decoding, because
-// the decoders allocate whatever a header claims, and print their own complaints.
+// Reads a student's PNG, BMP or JPEG. The size and the structure are checked before decoding,
+// because the decoders allocate whatever a header claims, and print their own complaints.
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
@@ -10,15 +10,17 @@
 
 #include "learn/check/check.hpp"
 #include "scene/readers/input.hpp"
-#include "scene/readers/png_chunks.hpp"
+#include "scene/readers/picture_checks.hpp"
+#include "scene/readers/text.hpp"
 
 namespace rst::learn {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Four times the frame as uncompressed 16-bit RGBA.
-constexpr std::uintmax_t largest_file_bytes = 16'000'000;
+// Both are above a screenshot of an 8K screen, and keep a check within its seconds.
+constexpr std::uintmax_t largest_file_bytes = 140'000'000;
+constexpr std::uint64_t most_pixels = 40'000'000;
 
 // The remedy for every file that opens but will not do.
 std::runtime_error not_the_frame(const std::string& cause) {
@@ -41,7 +43,7 @@ std::string read_bytes(const fs::path& path) {
     }
     const std::uintmax_t size = fs::file_size(path, error);
     if (!error && size > largest_file_bytes) {
-        throw not_the_frame("the file is far too large for a 700x700 picture");
+        throw not_the_frame("the file is too large: the limit is 140 MB");
     }
     std::string bytes(error ? 0 : size, '\0');
     std::ifstream file(path, std::ios::binary);
@@ -58,70 +60,60 @@ std::string_view slice(std::string_view bytes, std::size_t start, std::size_t le
     return bytes.substr(start, length);
 }
 
-void require_frame_size(std::int64_t width, std::int64_t height) {
-    if (width != course::frame_size || height != course::frame_size) {
-        throw not_the_frame("the picture is " + std::to_string(width) + "x" +
-                            std::to_string(height) +
-                            ", not 700x700, so it is a screenshot or has been resized");
-    }
-}
-
-std::string checked_png(std::string_view bytes) {
-    std::optional<readers::SoundPng> png = readers::png_pixel_chunks(bytes);
-    if (!png || png->width == 0) {
-        throw damaged();
-    }
-    require_frame_size(static_cast<std::int64_t>(png->width),
-                       static_cast<std::int64_t>(png->height));
-    return std::move(png->bytes);
-}
-
-void check_bmp(std::string_view bytes) {
-    const auto field = [&](std::size_t start) -> std::int64_t {
-        return static_cast<std::int32_t>(
-            readers::unsigned_from(slice(bytes, start, 4), readers::ByteOrder::Little));
+readers::SoundPicture checked_bmp(std::string bytes) {
+    const auto field = [&](std::size_t start) -> std::uint64_t {
+        // A negative height means that the top row comes first.
+        return std::abs(std::int64_t{static_cast<std::int32_t>(
+            readers::unsigned_from(slice(bytes, start, 4), readers::ByteOrder::Little))});
     };
-    // A negative height means that the top row comes first.
-    require_frame_size(field(18), std::abs(field(22)));
-    if (field(2) > static_cast<std::int64_t>(bytes.size())) {
+    const std::uint64_t width = field(18);
+    const std::uint64_t height = field(22);
+    if (field(2) > bytes.size()) {
         throw damaged();
     }
+    return {std::move(bytes), width, height};
 }
 
-std::string checked(std::string bytes) {
-    const auto starts_with = [&](std::string_view prefix) { return bytes.rfind(prefix, 0) == 0; };
-    if (starts_with(readers::png_signature)) {
-        return checked_png(bytes);
+StudentPicture decode(std::string bytes) {
+    const bool is_jpeg = readers::starts_with(bytes, readers::jpeg_signature);
+    std::optional<readers::SoundPicture> sound;
+    if (is_jpeg) {
+        sound = readers::whole_jpeg(bytes);
+    } else if (readers::starts_with(bytes, readers::png_signature)) {
+        sound = readers::png_pixel_chunks(bytes);
+    } else if (readers::starts_with(bytes, "BM")) {
+        sound = checked_bmp(std::move(bytes));
+    } else {
+        throw not_the_frame(bytes.empty() ? "the file is empty"
+                                          : "this is not a PNG, BMP or JPEG picture");
     }
-    if (starts_with("BM")) {
-        check_bmp(bytes);
-        return bytes;
+    if (!sound || sound->width == 0 || sound->height == 0) {
+        throw damaged();
     }
-    if (starts_with("\xFF\xD8\xFF")) {
-        throw not_the_frame("JPEG is a lossy format, which blurs the edges that the check reads");
+    if (sound->width * sound->height > most_pixels) {
+        throw not_the_frame("the picture is " + std::to_string(sound->width) + "x" +
+                            std::to_string(sound->height) +
+                            ", which is too large: the limit is 40 million pixels");
     }
-    throw not_the_frame(bytes.empty() ? "the file is empty" : "this is not a PNG or BMP picture");
-}
-
-cv::Mat decode(std::string bytes) {
-    cv::Mat picture;
+    cv::Mat pixels;
     try {
-        const cv::Mat buffer(1, static_cast<int>(bytes.size()), CV_8UC1, bytes.data());
-        picture = cv::imdecode(buffer, cv::IMREAD_COLOR);
+        pixels = cv::imdecode(
+            cv::Mat(1, static_cast<int>(sound->bytes.size()), CV_8UC1, sound->bytes.data()),
+            cv::IMREAD_COLOR);
     } catch (const cv::Exception&) {
         throw damaged();
     }
-    if (picture.size() != cv::Size(course::frame_size, course::frame_size)) {
+    if (pixels.empty()) {
         throw damaged();
     }
-    return picture;
+    return {pixels, is_jpeg};
 }
 
 }  // namespace
 
-cv::Mat read_student_picture(const fs::path& path) {
+StudentPicture read_student_picture(const fs::path& path) {
     try {
-        return decode(checked(read_bytes(path)));
+        return decode(read_bytes(path));
     } catch (const std::runtime_error& error) {
         throw std::runtime_error("cannot check '" + path.u8string() + "': " + error.what());
     }

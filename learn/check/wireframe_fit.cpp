@@ -82,7 +82,8 @@ public:
 private:
     static constexpr int reach = 2;  // The tolerance, rounded up.
 
-    // A smoothed line shares its brightness between two pixels, so a third of white counts as lit.
+    // A smoothed line shares its brightness between two pixels, so a third of the most counts as
+    // lit.
     bool lit_all_along(const Segment& line) const {
         const std::vector<cv::Point> pixels = pixels_under(line, reach);
         return std::all_of(pixels.begin(), pixels.end(),
@@ -112,10 +113,10 @@ std::optional<Placement> fit_view(const LitPixels& lit, const TurnedScene& scene
 }  // namespace
 
 std::optional<Fit> fit_wireframe(const cv::Mat& picture, const TurnedScene& scene) {
-    if (!is_grey(picture)) {
-        return std::nullopt;
-    }
-    const LitPixels lit(largest_channel(picture));
+    // Lines may be any colour.
+    cv::Mat brightness;
+    cv::normalize(largest_channel(picture), brightness, 255, 0, cv::NORM_INF);
+    const LitPixels lit(brightness);
     for (const ZoomGuess& guess : zoom_guesses()) {
         for (const Orientation orientation : orientations) {
             if (const std::optional<Placement> view = fit_view(lit, scene, guess, orientation)) {

@@ -10,7 +10,7 @@ target_sources(rst_scene PRIVATE
   obj.cpp
   ply.cpp
   ply_header.cpp
-  png_chunks.cpp
+  picture_checks.cpp
   stl.cpp
   text.cpp
   textures.cpp

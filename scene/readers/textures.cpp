@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "scene/readers/input.hpp"
-#include "scene/readers/png_chunks.hpp"
+#include "scene/readers/picture_checks.hpp"
 #include "scene/readers/text.hpp"
 
 namespace rst::readers {
@@ -28,20 +28,16 @@ void check_file_size(std::uint64_t bytes) {
     }
 }
 
-std::string sound_png(std::string_view file) {
-    std::optional<SoundPng> png = png_pixel_chunks(file);
-    if (!png) {
+std::string sound_bytes(std::string_view file) {
+    std::optional<SoundPicture> picture = starts_with(file, png_signature) ? png_pixel_chunks(file)
+                                          : starts_with(file, jpeg_signature)
+                                              ? whole_jpeg(file)
+                                              : SoundPicture{std::string(file)};
+    if (!picture || picture->bytes.empty()) {
         throw ReadError(damaged);
     }
-    check_sides(png->width, png->height);
-    return std::move(png->bytes);
-}
-
-/// OpenCV fills the missing rows of a cut JPEG without a word. A whole one has an end-of-image
-/// marker after its last start-of-scan marker.
-bool is_cut_jpeg(std::string_view file) {
-    return starts_with(file, "\xFF\xD8") &&
-           file.find("\xFF\xD9", file.rfind("\xFF\xDA")) == std::string_view::npos;
+    check_sides(picture->width, picture->height);
+    return std::move(picture->bytes);
 }
 
 cv::Mat channel(const cv::Mat& image, int index) {
@@ -67,10 +63,7 @@ cv::Mat to_bgra(cv::Mat image) {
 
 cv::Mat decode_image(std::string_view file) {
     check_file_size(file.size());
-    if (file.empty() || is_cut_jpeg(file)) {
-        throw ReadError(damaged);
-    }
-    std::string bytes = starts_with(file, png_signature) ? sound_png(file) : std::string(file);
+    std::string bytes = sound_bytes(file);
     const cv::Mat encoded(1, static_cast<int>(bytes.size()), CV_8U, bytes.data());
     const cv::Mat image = cv::imdecode(encoded, cv::IMREAD_UNCHANGED);
     if (image.empty()) {

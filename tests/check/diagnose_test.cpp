@@ -2,12 +2,12 @@
 #include <gtest/gtest.h>
 
 #include <opencv2/imgproc.hpp>
-#include <set>
 #include <string>
 
-#include "learn/check/check.hpp"
 #include "tests/check/homework.hpp"
+#include "tests/check/verdict.hpp"
 
+namespace rst::test {
 namespace {
 
 using homework::Buffers;
@@ -15,10 +15,6 @@ using homework::filled;
 using homework::grid;
 using homework::Program;
 using homework::wireframe;
-using rst::learn::Assignment;
-using rst::learn::diagnose;
-using rst::learn::Diagnosis;
-using Tags = std::set<std::string>;
 
 Assignment assignment_of(const Program& program, bool lines = false) {
     using rst::course::SceneName;
@@ -34,22 +30,6 @@ Diagnosis check(const Program& program) {
 
 Diagnosis check_lines(const Program& program) {
     return diagnose(wireframe(program), assignment_of(program, true));
-}
-
-// Whether the tags are exactly these, the verdict agrees, and an explanation has the phrase.
-testing::AssertionResult is(const Diagnosis& diagnosis, const Tags& expected,
-                            const std::string& phrase = "") {
-    Tags tags;
-    std::string printed;
-    for (const rst::learn::Finding& finding : diagnosis.findings) {
-        tags.insert(finding.tag);
-        printed += "\n" + finding.tag + ": " + finding.explanation;
-    }
-    const bool right = expected == Tags{"right"} || expected == Tags{"no-aa"};
-    if (tags == expected && diagnosis.right == right && printed.find(phrase) != std::string::npos) {
-        return testing::AssertionSuccess();
-    }
-    return testing::AssertionFailure() << "wanted " << testing::PrintToString(expected) << printed;
 }
 
 Program with_samples(const std::vector<cv::Point2f>& samples) {
@@ -230,7 +210,7 @@ TEST(Diagnose, OtherCamerasAreUnexplained) {
     EXPECT_TRUE(is(check(sideways), {"unexplained"}));
     Program turned;
     turned.angle_degrees = 0.2F;
-    EXPECT_TRUE(is(diagnose(filled(turned), {}), {"unexplained"}, "-r"));
+    EXPECT_TRUE(is(diagnose(filled(turned), assignment_of({})), {"unexplained"}, "-r"));
 }
 
 TEST(Diagnose, OtherPicturesAreUnexplained) {
@@ -285,11 +265,87 @@ TEST(Diagnose, AWireframeWithTheWrongFlagsOrAGapIsUnexplained) {
     EXPECT_TRUE(is(diagnose(picture, assignment), {"unexplained"}));
 }
 
-TEST(Diagnose, AnotherSizeOrAZeroAxisIsRefused) {
-    EXPECT_THROW(diagnose(cv::Mat::zeros(70, 70, CV_8UC3), {}), std::invalid_argument);
+TEST(Diagnose, AWireframeMayBeAnyColour) {
+    const Program program = assignment_one(20);
+    const cv::Mat picture = wireframe(program) & cv::Scalar(90, 0, 140);
+    EXPECT_TRUE(is(diagnose(picture, assignment_of(program, true)), {"right"}));
+}
+
+TEST(Diagnose, AnAngleThatIsNotGivenIsFoundButAHalfTurnIsUpsideDown) {
+    const Assignment lines{course::SceneName::Triangle, true};
+    EXPECT_TRUE(is(diagnose(wireframe(assignment_one(-50)), lines), {"right"}, "by -50.0 degrees"));
+    EXPECT_TRUE(
+        is(diagnose(wireframe(assignment_one(180)), lines), {"upside-down"}, "depth-reversed"));
+    Program program;
+    program.angle_degrees = 130;
+    EXPECT_TRUE(is(diagnose(filled(program), {}), {"right"}, "by 130.0 degrees"));
+    program.depth_reversed = true;
+    EXPECT_TRUE(is(diagnose(filled(program), {}), {"depth-reversed"}, "by 130.0 degrees"));
+}
+
+TEST(Diagnose, DegreesPassedToSinAreRadians) {
+    const cv::Mat picture = wireframe(assignment_one(20 * 180 / homework::pi));
+    EXPECT_TRUE(
+        is(diagnose(picture, assignment_of(assignment_one(20), true)), {"radians"}, "65.9"));
+}
+
+TEST(Diagnose, NearInsideTanIsNamed) {
+    Program program;
+    program.tangent = std::tan(22.5F * homework::pi / 180 * 0.1F) / 0.1F;
+    EXPECT_TRUE(is(check(program), {"wrong-fov"}, "105.4%"));
+    EXPECT_TRUE(is(check(program), {"wrong-fov"}, "near multiplied inside tan"));
+}
+
+TEST(Diagnose, WhatIsPlainIsSaidWhenTheEdgesFitNothing) {
+    Program program;
+    program.x_scale = program.y_scale = -1;
+    program.depth_reversed = true;
+    program.tangent = std::tan(22.5F);
+    cv::Mat blurred;
+    cv::blur(filled(program), blurred, {3, 3});
+    EXPECT_TRUE(is(diagnose(blurred, {}), {"upside-down", "wrong-fov", "depth-reversed"}));
+}
+
+TEST(Diagnose, AScreenshotAtAnyScaleGetsTheCoarseFindings) {
+    Program wrong;
+    wrong.x_scale = wrong.y_scale = -1;
+    wrong.depth_reversed = true;
+    wrong.tangent = std::tan(22.5F);
+    for (const double scale : {0.6, 1.0, 1.25, 2.0}) {
+        EXPECT_TRUE(is(learn::diagnose(screenshot(filled({}), scale), {}), {"screenshot"},
+                       "`Rasterizer output.png`"))
+            << scale;
+        EXPECT_TRUE(is(learn::diagnose(screenshot(filled(wrong), scale), {}),
+                       {"screenshot", "upside-down", "wrong-fov", "depth-reversed"}))
+            << scale;
+    }
+    EXPECT_TRUE(is(learn::diagnose(screenshot(wireframe(assignment_one(0)), 1.5),
+                                   {course::SceneName::Triangle, true}),
+                   {"screenshot"}, "-r 20 output.png"));
+    EXPECT_TRUE(is(learn::diagnose({filled({}), true}, {}), {"screenshot"}));
+}
+
+TEST(Diagnose, ACroppedScreenshotIsNotJudgedOnItsSize) {
+    const cv::Mat cropped = filled({})(cv::Rect(60, 60, 620, 420));
+    EXPECT_TRUE(is(learn::diagnose(screenshot(cropped, 1.5), {}), {"screenshot"}, "cropped"));
+    EXPECT_TRUE(
+        is(diagnose(cv::Mat3b(90, 120, cv::Vec3b::all(200)), {}), {"screenshot", "unexplained"}));
+}
+
+TEST(Diagnose, ChineseKeepsTheTags) {
+    Program program;
+    program.depth_reversed = true;
+    Assignment assignment;
+    assignment.language = learn::Language::Chinese;
+    EXPECT_TRUE(is(diagnose(filled(program), assignment), {"depth-reversed"}, "深度测试"));
+}
+
+TEST(Diagnose, AGreyMatrixOrAZeroAxisIsRefused) {
+    EXPECT_THROW(diagnose(cv::Mat::zeros(700, 700, CV_8UC1), {}), std::invalid_argument);
     Assignment assignment;
     assignment.axis.setZero();
     EXPECT_THROW(diagnose(cv::Mat::zeros(700, 700, CV_8UC3), assignment), std::invalid_argument);
 }
 
 }  // namespace
+}  // namespace rst::test

@@ -54,7 +54,7 @@ protected:
     }
 
     double error_in_reading(const std::string& bytes, const cv::Mat& expected) const {
-        return cv::norm(read_student_picture(saved(bytes)), expected, cv::NORM_INF);
+        return cv::norm(read_student_picture(saved(bytes)).pixels, expected, cv::NORM_INF);
     }
 
     rst::test::ScratchFolder scratch;
@@ -72,14 +72,9 @@ TEST_F(StudentFile, LosslessFormsGiveTheSameFrame) {
     EXPECT_EQ(error_in_reading(encoded(grey), converted(grey, cv::COLOR_GRAY2BGR)), 0);
 }
 
-TEST_F(StudentFile, AScreenshotIsRefusedWithItsSizeAndTheRemedy) {
-    const cv::Mat screenshot = cv::Mat::zeros(738, 702, CV_8UC3);
-    EXPECT_TRUE(refused(saved(encoded(screenshot)), "702x738, not 700x700, so it is a screenshot"));
-    EXPECT_TRUE(refused(saved(encoded(screenshot, ".bmp")), "Rasterizer output.png"));
-}
-
-TEST_F(StudentFile, AJpegIsRefusedAsLossyWhateverItsName) {
-    EXPECT_TRUE(refused(saved(encoded(frame(), ".jpg")), "JPEG is a lossy format"));
+TEST_F(StudentFile, AJpegIsKnownAsLossyWhateverItsName) {
+    EXPECT_TRUE(read_student_picture(saved(encoded(frame(), ".jpg"))).is_lossy);
+    EXPECT_FALSE(read_student_picture(saved(encoded(frame()))).is_lossy);
 }
 
 TEST_F(StudentFile, DamageIsReportedWithoutTheDecodersOwnComplaints) {
@@ -88,6 +83,7 @@ TEST_F(StudentFile, DamageIsReportedWithoutTheDecodersOwnComplaints) {
     EXPECT_TRUE(refused(saved(png.substr(0, 20)), "damaged"));
     EXPECT_TRUE(refused(saved(png.substr(0, png.size() / 2)), "damaged"));
     EXPECT_TRUE(refused(saved(encoded(frame(), ".bmp").substr(0, 5000)), "damaged"));
+    EXPECT_TRUE(refused(saved(encoded(frame(), ".jpg").substr(0, 5000)), "damaged"));
     png[png.size() / 2] ^= 1;
     EXPECT_TRUE(refused(saved(png), "damaged"));
     EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
@@ -97,13 +93,13 @@ TEST_F(StudentFile, WhatIsNotAPictureIsRefusedWithTheCause) {
     EXPECT_TRUE(refused(folder / "absent.png", "no such file"));
     EXPECT_TRUE(refused(folder, "not an ordinary file"));
     EXPECT_TRUE(refused(saved(""), "empty"));
-    EXPECT_TRUE(refused(saved("int main() {}"), "not a PNG or BMP"));
+    EXPECT_TRUE(refused(saved("int main() {}"), "not a PNG, BMP or JPEG"));
 }
 
 TEST_F(StudentFile, AHugeFileOrHeaderIsRefusedUndecoded) {
     std::string png = encoded(frame());
     const fs::path path = saved(png);
-    fs::resize_file(path, 20'000'000);
+    fs::resize_file(path, 150'000'000);
     EXPECT_TRUE(refused(path, "too large"));
     std::string bmp = encoded(frame(), ".bmp");
     bmp[20] = 1;  // Adds 65536 to the width.

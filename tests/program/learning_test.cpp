@@ -1,5 +1,5 @@
 // --check, --aa coverage and --explain, from the command line.
-#include "tests/check/homework.hpp"
+#include "tests/check/homework3.hpp"
 #include "tests/program/program.hpp"
 #include "tests/support/drawing.hpp"
 
@@ -26,7 +26,7 @@ TEST_F(Program, CheckKnowsEachOfOurOwnModes) {
         picture({"--aa", mode, "-r", "10"});
         EXPECT_EQ(verdict(run({"--check", "out.png", "-r", "10"})), expected);
     }
-    EXPECT_EQ(verdict(run({"--check", "out.png"})), "unexplained 1");
+    EXPECT_EQ(verdict(run({"--check", "out.png", "-r", "12"})), "unexplained 1");
     picture({"--scene", "triangle", "--wireframe", "-r", "20"});
     EXPECT_EQ(
         verdict(run({"--check", "out.png", "--scene", "triangle", "--wireframe", "-r", "20"})),
@@ -38,12 +38,12 @@ TEST_F(Program, CheckNamesEachOfSeveralPicturesAndGoesOnPastABadOne) {
     swapped.saves_rgb = true;
     cv::imwrite((folder.path() / "a.png").string(), homework::filled({}));
     cv::imwrite((folder.path() / "b.png").string(), homework::filled(swapped));
-    cv::imwrite((folder.path() / "shot.png").string(), cv::Mat3b::zeros(730, 702));
+    folder.write("shot.png", "not a picture");
     EXPECT_EQ(verdict(run({"--check", "a.png", "b.png"})),
               "== a.png right == b.png channels-swapped 1");
     const Outcome outcome = run({"--check", "shot.png", "a.png"});
     EXPECT_EQ(verdict(outcome), "== a.png right 2");
-    EXPECT_TRUE(contains(outcome.err, "702"));
+    EXPECT_TRUE(contains(outcome.err, "shot.png"));
 }
 
 TEST_F(Program, CheckNeverWritesToThePicture) {
@@ -55,6 +55,45 @@ TEST_F(Program, CheckNeverWritesToThePicture) {
     EXPECT_TRUE(contains(outcome.out, "50"));
     EXPECT_GE(read("report.png").cols, 3 * 700);
     EXPECT_EQ(contents_of(folder.path() / "out.png"), before);
+}
+
+TEST_F(Program, CheckSpeaksChineseInAChineseLocaleUnlessToldOtherwise) {
+    picture({"--fov", "50"});
+    const auto in_china = [] { setenv("LC_ALL", "zh_CN.UTF-8", 1); };
+    EXPECT_TRUE(contains(run({"--check", "out.png"}, in_china).out, "wrong-fov: 场景"));
+    EXPECT_TRUE(
+        contains(run({"--check", "out.png", "--lang", "en"}, in_china).out, "wrong-fov: the"));
+    EXPECT_TRUE(contains(run({"--check", "out.png", "--lang", "zh"}).out, "wrong-fov: 场景"));
+}
+
+TEST_F(Program, TheCowsShadersGiveAnIndependentProgramsPictures) {
+    const ToyCow toy(folder.path() / "Assignment3" / "models" / "spot");
+    for (const char* shader : {"normal", "phong", "texture", "bump", "displacement"}) {
+        const cv::Mat ours = picture({"--scene", "cow", "--shading", shader, "--aa", "off"});
+        const cv::Mat theirs = homework::CowRenderer(toy, {shader, {}}).picture();
+        cv::Mat difference;
+        cv::absdiff(ours, theirs, difference);
+        // The other interpolates on the screen, which now and then takes the next texel.
+        EXPECT_LT(cv::countNonZero(lit_pixels(difference > 2)),
+                  0.04 * cv::countNonZero(lit_pixels(theirs)))
+            << shader;
+    }
+    picture({"--scene", "cow", "--shading", "texture"});
+    EXPECT_EQ(verdict(run({"--check", "out.png", "--scene", "cow"})), "right 0");
+    const Outcome outcome =
+        run({"--scene", "cow", "--shading", "displacement", "--explain", "350,350"});
+    EXPECT_TRUE(contains(outcome.out, "moved point"));
+    EXPECT_TRUE(contains(outcome.out, "light at (20, 20, 20): ambient 0.05, diffuse"));
+}
+
+TEST_F(Program, WhatACourseShaderLacksIsNamed) {
+    const Outcome outcome = run({"--scene", "cow", "--assets", ".", "out.png"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_TRUE(contains(outcome.err, "spot_triangulated_good.obj, spot_texture.png and hmap.jpg"));
+    EXPECT_TRUE(
+        contains(run({RST_HOUSE, "--shading", "bump", "out.png"}).err, "texture coordinates"));
+    EXPECT_TRUE(files().empty());
+    EXPECT_GT(cv::countNonZero(lit_pixels(picture({RST_HOUSE, "--shading", "phong"}) > 40)), 10000);
 }
 
 TEST_F(Program, CoverageDarkensThe105PixelsWhereTheTrianglesCross) {

@@ -54,6 +54,7 @@ protected:
         std::fflush(nullptr);
         const pid_t child = fork();
         if (child == 0) {
+            setenv("LC_ALL", "C", 1);
             unsetenv("DISPLAY");
             unsetenv("WAYLAND_DISPLAY");
             unsetenv("QT_QPA_PLATFORM");

@@ -1,4 +1,4 @@
-// Checks a PNG file before libpng sees it.
+// Checks PNG and JPEG files before their decoders see them.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,9 @@ namespace rst::readers {
 
 inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
 
-struct SoundPng {
+inline constexpr std::string_view jpeg_signature = "\xFF\xD8";
+
+struct SoundPicture {
     std::string bytes;
     std::uint64_t width = 0;
     std::uint64_t height = 0;
@@ -19,6 +21,10 @@ struct SoundPng {
 /// libpng prints to stderr about damage and about the colour profiles that common editors write,
 /// and OpenCV cannot stop it. So this keeps only the chunks that hold pixels; nothing if any of
 /// those is damaged or missing. `file` starts with the signature.
-std::optional<SoundPng> png_pixel_chunks(std::string_view file);
+std::optional<SoundPicture> png_pixel_chunks(std::string_view file);
+
+/// OpenCV fills the missing rows of a cut JPEG without a word. This gives a whole one up to its
+/// end, without what cameras append; otherwise nothing.
+std::optional<SoundPicture> whole_jpeg(std::string_view file);
 
 }  // namespace rst::readers

@@ -1,5 +1,5 @@
-// A chunk is its length, its type, the data, and a checksum of the type and the data.
-#include "scene/readers/png_chunks.hpp"
+// Walks a PNG's chunks and a JPEG's segments.
+#include "scene/readers/picture_checks.hpp"
 
 #include <array>
 
@@ -30,9 +30,9 @@ std::uint32_t png_checksum(std::string_view bytes) {
 
 }  // namespace
 
-std::optional<SoundPng> png_pixel_chunks(std::string_view file) {
+std::optional<SoundPicture> png_pixel_chunks(std::string_view file) {
     constexpr std::size_t frame_bytes = 12;  // Length, type and checksum.
-    SoundPng kept{std::string(png_signature)};
+    SoundPicture kept{std::string(png_signature)};
     file.remove_prefix(png_signature.size());
     while (file.size() >= frame_bytes) {
         const std::size_t length = unsigned_from(file.substr(0, 4), ByteOrder::Big);
@@ -54,6 +54,29 @@ std::optional<SoundPng> png_pixel_chunks(std::string_view file) {
             return kept;
         }
         file.remove_prefix(frame_bytes + length);
+    }
+    return std::nullopt;
+}
+
+std::optional<SoundPicture> whole_jpeg(std::string_view file) {
+    SoundPicture picture;
+    for (std::size_t at = 2; (at = file.find('\xFF', at)) < file.size() - 1;) {
+        const auto marker = static_cast<unsigned char>(file[++at]);
+        if (marker == 0xD9) {
+            picture.bytes = file.substr(0, at + 1);
+            return picture;
+        }
+        // The rest have no length: padding, restarts, and a 255 in the compressed data.
+        if (marker >= 0xC0 && marker != 0xFF && (marker < 0xD0 || marker > 0xD8)) {
+            const std::string_view segment = file.substr(at + 1);
+            const bool starts_frame =
+                marker < 0xD0 && marker != 0xC4 && marker != 0xC8 && marker != 0xCC;
+            if (starts_frame && segment.size() >= 7) {
+                picture.height = unsigned_from(segment.substr(3, 2), ByteOrder::Big);
+                picture.width = unsigned_from(segment.substr(5, 2), ByteOrder::Big);
+            }
+            at += 1 + unsigned_from(segment.substr(0, 2), ByteOrder::Big);
+        }
     }
     return std::nullopt;
 }

@@ -1,0 +1,64 @@
+// Connects the diagnosis to the files and the terminal.
+#include "app/checking.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+#include <stdexcept>
+
+#include "app/spelling.hpp"
+#include "app/terminal.hpp"
+#include "learn/check/check.hpp"
+#include "platform/platform.hpp"
+
+namespace rst::app {
+namespace {
+
+// Returns whether a mistake was found.
+bool check_picture(const std::filesystem::path& path, const Options& options, InputFiles inputs,
+                   learn::Assignment assignment) {
+    assignment.is_meant_as_displacement =
+        lower_case(path.filename().u8string()).find("disp") != std::string::npos;
+    inputs.add(path);
+    inputs.protect_from(options.report);
+    const learn::Diagnosis diagnosis =
+        learn::diagnose(learn::read_student_picture(path), assignment);
+    if (options.pictures_to_check.size() > 1) {
+        std::cout << "== " << path.u8string() << "\n";
+    }
+    for (const learn::Finding& finding : diagnosis.findings) {
+        std::cout << finding.tag << ": " << finding.explanation << "\n";
+    }
+    if (!options.report.empty()) {
+        save({{options.report, learn::report_picture(diagnosis.frame, diagnosis.right_picture)}},
+             inputs);
+    }
+    return diagnosis.has_mistakes;
+}
+
+}  // namespace
+
+// One unreadable picture does not keep a teacher from the rest of the class.
+int check_pictures(const Options& options, const Subject& subject, const View& view) {
+    learn::Assignment assignment{options.scene, options.wireframe, std::nullopt,
+                                 view.axis.stableNormalized().cast<float>(),
+                                 subject.cow ? &*subject.cow : nullptr};
+    if (options.angle_degrees) {
+        assignment.angle_degrees = static_cast<float>(std::fmod(*options.angle_degrees, 360000));
+    }
+    assignment.language = options.language.value_or(
+        platform::prefers_chinese() ? learn::Language::Chinese : learn::Language::English);
+    int status = 0;
+    for (const std::filesystem::path& path : options.pictures_to_check) {
+        try {
+            status =
+                std::max(status, check_picture(path, options, subject.files, assignment) ? 1 : 0);
+        } catch (const std::runtime_error& error) {
+            print_error(error);
+            status = error_status;
+        }
+    }
+    return status;
+}
+
+}  // namespace rst::app

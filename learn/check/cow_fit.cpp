@@ -1,0 +1,345 @@
+// Changes one thing at a time, for as long as that brings a sample of the pixels closer.
+#include "learn/check/cow_fit.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <random>
+
+#include "learn/check/cow_surface.hpp"
+#include "learn/check/frame.hpp"
+
+namespace rst::learn {
+namespace {
+
+using Eigen::Vector3f;
+
+constexpr std::size_t probe_count = 1200;
+constexpr float tolerance = 2.5F;  // Levels of 255.
+constexpr int ambient_level = 28;  // Unlit pixels match whatever the shader is.
+// A change must gain this much, so that what makes no difference is not reported.
+constexpr double least_gain = 0.97;
+// The depth order and the channels are reported even if nothing fits well, so they must gain more.
+constexpr double plain_gain = 0.8;
+
+struct Trial {
+    Habits habits;
+    Convention convention;
+    double cost = HUGE_VAL;
+};
+
+class Search {
+public:
+    Search(const cv::Mat& frame, const Outlined& outlined, const Assignment& assignment)
+        : frame_(frame),
+          outlined_(outlined),
+          cow_(*assignment.cow),
+          surface_(cow_.mesh, model_rotation(assignment)) {}
+
+    void set_probes(const cv::Mat& area) {
+        cv::findNonZero(area, probes_);
+        std::shuffle(probes_.begin(), probes_.end(), std::minstd_rand());
+        probes_.resize(std::min(probes_.size(), probe_count));
+    }
+
+    Trial best(bool is_exact) const {
+        std::vector<Trial> trials;
+        for (const bool reversed : {false, true}) {
+            for (int shader = 0; shader <= static_cast<int>(CourseShading::Displacement);
+                 ++shader) {
+                Trial& trial = trials.emplace_back(Trial{{static_cast<CourseShading>(shader)}, {}});
+                trial.convention.depth_reversed = reversed;
+                fit_habits(trial);
+            }
+        }
+        for (Trial& trial : trials) {
+            if (is_exact) {
+                start_afresh(trial);
+            }
+        }
+        Trial best = trials[0];
+        for (const Trial& trial : trials) {
+            const bool reverses =
+                trial.convention.depth_reversed && !best.convention.depth_reversed;
+            best = trial.cost < (reverses ? plain_gain : least_gain) * best.cost ? trial : best;
+        }
+        for (int round = 0; round < 2 && is_exact; ++round) {
+            fit_place(best);
+            fit_sampling(best);
+            fit_habits(best);
+        }
+        return best;
+    }
+
+    // The starter's barycentrics miss a sum of 1 by a little, which can reach the next texel.
+    bool matches(cv::Point pixel, const Trial& trial) const {
+        std::vector<SurfacePoint> points;
+        add_points(pixel, trial.convention, points);
+        return std::any_of(uv_errors.begin(), uv_errors.end(), [&](float error) {
+            return distance(pixel, color(points.data(), points.size(), trial.habits, 1 + error)) <=
+                   tolerance;
+        });
+    }
+
+    // Whether a lookup a few texels away would give another colour.
+    bool is_near_a_texture_edge(cv::Point pixel, const Trial& trial) const {
+        std::vector<SurfacePoint> points;
+        add_points(pixel, trial.convention, points);
+        const auto at = [&](float du, float dv) {
+            SurfacePoint point = points[0];
+            point.uv += Eigen::Vector2f(du, dv) * 4 / cow_.texture.cols;
+            return color(&point, 1, trial.habits);
+        };
+        return (at(1, 1) - at(-1, -1)).norm() + (at(1, -1) - at(-1, 1)).norm() +
+                   (at(1, 1) - at(0, 0)).norm() >
+               1;
+    }
+
+    cv::Vec3b bgr_at(cv::Point pixel, const Trial& trial) const {
+        std::vector<SurfacePoint> points;
+        add_points(pixel, trial.convention, points);
+        const Vector3f rgb = color(points.data(), points.size(), trial.habits);
+        return cv::Vec3f(rgb.z(), rgb.y(), rgb.x());
+    }
+
+private:
+    static constexpr std::array uv_errors{0.0F, 1e-4F, -1e-4F, 4e-4F, -4e-4F};
+
+    // A sample that misses the cow gets a zero normal.
+    void add_points(cv::Point pixel, const Convention& convention,
+                    std::vector<SurfacePoint>& points) const {
+        const Eigen::Vector2d center = outlined_.on_screen(pixel);
+        const Eigen::Vector2d step = outlined_.on_screen(pixel + cv::Point(1, 1)) - center;
+        const auto moved = [&](cv::Point2d by) -> Eigen::Vector2d {
+            return center + step.cwiseProduct(Eigen::Vector2d(by.x, by.y));
+        };
+        const int n = convention.samples_across;
+        for (int row = 0; row < n; ++row) {
+            for (int column = 0; column < n; ++column) {
+                const cv::Point2d at = convention.shaded_at +
+                                       cv::Point2d(column + 0.5, row + 0.5) / n -
+                                       cv::Point2d(0.5, 0.5);
+                const int triangle = surface_.triangle_at(moved(at + convention.covered_at),
+                                                          convention.depth_reversed);
+                points.push_back(triangle >= 0
+                                     ? surface_.at(triangle, moved(at), convention.in_perspective)
+                                     : SurfacePoint{Vector3f::Zero(), Vector3f::Zero(),
+                                                    Eigen::Vector2f::Zero()});
+            }
+        }
+    }
+
+    Vector3f color(const SurfacePoint* points, std::size_t count, const Habits& habits,
+                   float uv_scale = 1) const {
+        Vector3f sum = Vector3f::Zero();
+        for (const SurfacePoint* point = points; point != points + count; ++point) {
+            if (!point->normal.isZero()) {
+                sum += shade({point->position, point->normal, point->uv * uv_scale}, habits, cow_);
+            }
+        }
+        return (sum / static_cast<float>(count)).cwiseMax(0).cwiseMin(255);
+    }
+
+    float distance(cv::Point pixel, const Vector3f& rgb) const {
+        const auto& bgr = frame_.at<cv::Vec3b>(pixel);
+        return (Vector3f(bgr[2], bgr[1], bgr[0]) - rgb).cwiseAbs().maxCoeff();
+    }
+
+    std::vector<SurfacePoint> points_of(const Convention& convention) const {
+        std::vector<SurfacePoint> points;
+        for (const cv::Point& probe : probes_) {
+            add_points(probe, convention, points);
+        }
+        return points;
+    }
+
+    // The root keeps a few wild pixels from outweighing many that are a little off.
+    double cost(const std::vector<SurfacePoint>& points, const Habits& habits) const {
+        const std::size_t each = points.size() / std::max<std::size_t>(probes_.size(), 1);
+        double sum = 1;
+        for (std::size_t i = 0; i < probes_.size(); ++i) {
+            sum += std::sqrt(std::max(
+                distance(probes_[i], color(&points[i * each], each, habits)) - 0.6F, 0.0F));
+        }
+        return sum;
+    }
+
+    void fit_habits(Trial& trial) const {
+        const std::vector<SurfacePoint> points = points_of(trial.convention);
+        trial.cost = cost(points, trial.habits);
+        for (bool changed = true; changed;) {
+            Trial best = trial;
+            for (const Habit& habit : known_habits()) {
+                Habits other = trial.habits;
+                const bool drops = other.*habit.which == habit.value;
+                other.*habit.which = drops ? 0 : habit.value;
+                if (habit.shows_in(other.shader) && !is_plain_phong(other)) {
+                    const double own = cost(points, other);
+                    const double gain = habit.which == &Habits::channels ? plain_gain : least_gain;
+                    if (own < best.cost && (drops || own < gain * trial.cost)) {
+                        best = {other, trial.convention, own};
+                    }
+                }
+            }
+            changed = best.cost < trial.cost;
+            trial = best;
+        }
+    }
+
+    // Sampled in the wrong place, a relief is hardly more like the picture than no relief is. Nor
+    // does one mistake of a displacement show until the others are known.
+    void start_afresh(Trial& trial) const {
+        Trial fresh{{trial.habits.shader}, trial.convention};
+        fresh.habits.bump = trial.habits.bump;
+        fresh.habits.channels = trial.habits.channels;
+        fit_place(fresh);
+        std::vector<Trial> starts{fresh};
+        for (const Habit& habit : known_habits()) {
+            const bool hides_others =
+                habit.which == &Habits::one_texel_short ||
+                (!habit.remark.tag.empty() && !habit.shows_in(CourseShading::Texture));
+            if (hides_others && habit.shows_in(fresh.habits.shader) &&
+                !fresh.convention.depth_reversed) {
+                starts.emplace_back(fresh).habits.*habit.which = habit.value;
+            }
+        }
+        for (Trial& start : starts) {
+            fit_habits(start);
+            trial = start.cost < least_gain * trial.cost && !is_plain_phong(start.habits) ? start
+                                                                                          : trial;
+        }
+    }
+
+    void try_convention(Trial& trial, const Convention& other) const {
+        if (const double own = cost(points_of(other), trial.habits);
+            own < least_gain * trial.cost) {
+            trial = {trial.habits, other, own};
+        }
+    }
+
+    // A corner or the centre, in its own row and column or the next.
+    void fit_place(Trial& trial) const {
+        Convention other = trial.convention;
+        trial.cost = cost(points_of(other), trial.habits);
+        for (int y = -2; y <= 2; ++y) {
+            for (int x = -2; x <= 2; ++x) {
+                other.shaded_at = {x / 2.0, y / 2.0};
+                try_convention(trial, other);
+            }
+        }
+    }
+
+    void fit_sampling(Trial& trial) const {
+        Convention other = trial.convention;
+        other.in_perspective = !other.in_perspective;
+        try_convention(trial, other);
+        other = trial.convention;
+        for (const cv::Point2d& corner :
+             {cv::Point2d(), {-0.5, 0.5}, {0.5, 0.5}, {-0.5, -0.5}, {0.5, -0.5}}) {
+            other.covered_at = corner;
+            try_convention(trial, other);
+        }
+        other = trial.convention;
+        other.covered_at = {};
+        for (other.samples_across = 1; other.samples_across <= 4; ++other.samples_across) {
+            try_convention(trial, other);
+        }
+    }
+
+    const cv::Mat& frame_;
+    Outlined outlined_;
+    const Cow& cow_;
+    CowSurface surface_;
+    std::vector<cv::Point> probes_;
+};
+
+cv::Mat shrunk(const cv::Mat& area, int pixels) {
+    cv::Mat result;
+    cv::erode(area, result, cv::Mat(), {-1, -1}, pixels);
+    return result;
+}
+
+// Anti-aliasing dims many pixels of the outline, without putting them out.
+bool has_soft_edges(const cv::Mat& frame, const cv::Mat& rim, const Search& search, Trial trial) {
+    trial.convention.samples_across = 1;
+    std::vector<cv::Point> pixels;
+    cv::findNonZero(rim, pixels);
+    const auto dimmed = std::count_if(pixels.begin(), pixels.end(), [&](cv::Point pixel) {
+        const double theirs = cv::norm(frame.at<cv::Vec3b>(pixel));
+        return theirs > 0 && theirs < 0.85 * cv::norm(search.bgr_at(pixel, trial));
+    });
+    return 20 * static_cast<std::size_t>(dimmed) > pixels.size();
+}
+
+cv::Mat right_picture(Trial trial, const Assignment& assignment) {
+    for (const Habit& habit : known_habits()) {
+        int& value = trial.habits.*habit.which;
+        value = value == habit.value && !habit.remark.tag.empty() ? 0 : value;
+    }
+    trial.convention.depth_reversed = false;
+    trial.convention.samples_across = 1;
+    cv::Mat3b picture(course::frame_size, course::frame_size);
+    const cv::Mat unread;
+    const Search right(unread, {{}, 0, {half_frame, half_frame}}, assignment);
+    picture.forEach([&](cv::Vec3b& pixel, const int* at) {
+        pixel = right.bgr_at({at[1], at[0]}, trial);
+    });
+    return picture;
+}
+
+}  // namespace
+
+CowFit fit_cow(const cv::Mat& frame, const cv::Mat& drawn, const Outlined& outlined, bool is_exact,
+               const Assignment& assignment) {
+    Search search(frame, outlined, assignment);
+    const cv::Mat inner = shrunk(drawn, 2);
+    search.set_probes(inner);
+    Trial best = search.best(is_exact);
+    settle_what_was_meant(best.habits, assignment.is_meant_as_displacement);
+    CowFit fit;
+    fit.habits = best.habits;
+    fit.convention = best.convention;
+    fit.right_picture = right_picture(best, assignment);
+    if (!is_exact) {
+        return fit;
+    }
+
+    // Every pixel but those of the outline, where students' rules for coverage differ.
+    cv::Mat beside;
+    cv::dilate(drawn, beside, cv::Mat(), {-1, -1}, 2);
+    fit.misfits = (largest_channel(frame) > 0) & ~beside;
+    const int strays = cv::countNonZero(fit.misfits);
+    std::atomic<int> darker{0};
+    std::atomic<int> at_texture_edges{0};
+    fit.misfits.forEach<uchar>([&](uchar& misfit, const int* at) {
+        const cv::Point pixel(at[1], at[0]);
+        if (inner.at<uchar>(pixel) != 0 && !search.matches(pixel, best)) {
+            misfit = 255;
+            at_texture_edges += search.is_near_a_texture_edge(pixel, best) ? 1 : 0;
+            darker +=
+                cv::norm(frame.at<cv::Vec3b>(pixel)) < 0.85 * cv::norm(search.bgr_at(pixel, best))
+                    ? 1
+                    : 0;
+        }
+    });
+    const double area = std::max(cv::countNonZero(inner), 1);
+    const double share = cv::countNonZero(fit.misfits) / area;
+    // Sampling leaves single pixels and thin lines. A wrong formula leaves patches.
+    const int in_patches = cv::countNonZero(shrunk(fit.misfits, 1));
+    fit.has_dark_seams =
+        darker > 0.05 * area && darker > 0.75 * share * area && in_patches < 0.2 * share * area;
+    fit.has_other_lookup =
+        best.habits.shader == CourseShading::Texture && at_texture_edges > 0.8 * share * area;
+    fit.has_soft_edges = has_soft_edges(frame, drawn & ~inner, search, best);
+    const double most = fit.has_soft_edges                          ? 0.05
+                        : best.habits.shader >= CourseShading::Bump ? 0.03
+                                                                    : 0.005;
+    if (share < most && in_patches < 10 && strays < 10 && !fit.has_dark_seams) {
+        fit.match = CowFit::Exact;
+    } else if (share * area < 0.25 * cv::countNonZero(largest_channel(frame) > ambient_level) ||
+               fit.has_dark_seams) {
+        fit.match = CowFit::Close;
+    }
+    return fit;
+}
+
+}  // namespace rst::learn

@@ -1,0 +1,35 @@
+// The fine stage for the cow: the shader, habits and sampling that come closest to a picture.
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+#include "learn/check/cow_shading.hpp"
+#include "learn/check/outline.hpp"
+
+namespace rst::learn {
+
+// In pixels from a pixel's centre, with y down.
+struct Convention {
+    cv::Point2d shaded_at;
+    cv::Point2d covered_at;  // From there.
+    int samples_across = 1;  // Each of which is shaded.
+    bool in_perspective = false;
+    bool depth_reversed = false;
+};
+
+struct CowFit {
+    Habits habits;
+    Convention convention;
+    enum Match { Far, Close, Exact } match = Far;  // Close enough to trust its habits, or more.
+    bool has_dark_seams = false;
+    bool has_soft_edges = false;
+    bool has_other_lookup = false;  // It differs only where the texture changes colour.
+    cv::Mat misfits;                // 255 where the picture is not the fit's.
+    cv::Mat right_picture;          // With the same shader and harmless habits, and no mistake.
+};
+
+// `is_exact` says that the picture's pixels are the frame's own.
+CowFit fit_cow(const cv::Mat& frame, const cv::Mat& drawn, const Outlined& outlined, bool is_exact,
+               const Assignment& assignment);
+
+}  // namespace rst::learn

@@ -1,0 +1,46 @@
+// A sentence in both of the check's languages.
+#pragma once
+
+#include <iomanip>
+#include <locale>
+#include <sstream>
+#include <string>
+
+#include "learn/language.hpp"
+
+namespace rst::learn {
+
+// Numbers get one decimal.
+template <typename... Parts>
+std::string joined(const Parts&... parts) {
+    std::ostringstream stream;
+    stream.imbue(std::locale::classic());
+    stream << std::fixed << std::setprecision(1);
+    (stream << ... << parts);
+    return stream.str();
+}
+
+struct Text {
+    std::string english;
+    std::string chinese;
+
+    bool empty() const { return english.empty(); }
+    const std::string& in(Language language) const {
+        return language == Language::Chinese ? chinese : english;
+    }
+
+    // Adds a further sentence.
+    Text& operator+=(const Text& more) {
+        english += (empty() || more.empty() ? "" : " ") + more.english;
+        chinese += more.chinese;
+        return *this;
+    }
+    friend Text operator+(Text text, const Text& more) { return text += more; }
+};
+
+struct Remark {
+    std::string tag;
+    Text text;
+};
+
+}  // namespace rst::learn

@@ -1,2 +1,0 @@
-// Course programs include this header, which has nothing in it.
-#pragma once
