@@ -2,13 +2,13 @@
 #include "rasterizer.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <stdexcept>
 #include <utility>
 
 #include "pipeline/buffers/buffer_store.hpp"
 #include "pipeline/clip/clip.hpp"
 #include "pipeline/fragments/plain_shader.hpp"
+#include "pipeline/outputs/layers.hpp"
 #include "pipeline/outputs/lines.hpp"
 #include "pipeline/outputs/map_writer.hpp"
 #include "pipeline/tiles/tile_renderer.hpp"
@@ -31,7 +31,7 @@ void rasterize_triangle(const Triangle& triangle, AnyShader&& shader, SampleBuff
     const PixelBox box = triangle.boundingBox(layout.width, layout.height);
     for (int y = box.top; y <= box.bottom; ++y) {
         for (int x = box.left; x <= box.right; ++x) {
-            std::optional<Color> color;
+            std::optional<Shaded> shaded;
             for (int s = 0; s < layout.pattern.count; ++s) {
                 // The inside test, for each sample of the pixel.
                 const SubpixelPoint sample = sample_position(x, y, layout.pattern[s]);
@@ -46,44 +46,44 @@ void rasterize_triangle(const Triangle& triangle, AnyShader&& shader, SampleBuff
                     continue;
                 }
                 // The shader runs once for the pixel, with the perspective-correct weights at its
-                // centre. It gives no colour where a texture has a hole.
-                if (!color) {
+                // centre. It also says which samples a texture's holes leave.
+                if (!shaded) {
                     const Eigen::Vector3f weights =
                         triangle.perspectiveCorrectWeights(center_of(x), center_of(y));
-                    color = shader(weights, x, y);
+                    shaded = shader(weights, x, y);
                 }
                 // Each sample keeps its own depth and colour. That is what prevents the black edge.
-                if (color) {
+                if (shaded->has(s)) {
                     samples.nearness(x, y, s) = nearness;
-                    samples.color(x, y, s) = *color;
+                    samples.color(x, y, s) = shaded->color;
                 }
             }
         }
     }
 }
 
-// The resolve: a pixel is the mean of its samples, with halves rounded to even. In a picture with
-// alpha, it is the mean of the drawn samples alone, and alpha is their share of the pixel.
+// The resolve: a pixel is the mean of its samples, with halves rounded to even. A picture with
+// alpha leaves the background out: alpha is the share that covers it, and the colour is that
+// share's.
 void resolve(const SampleBuffer& samples, cv::Mat& picture) {
     const int count = samples.layout().pattern.count;
     const int channels = picture.channels();
     for (int y = 0; y < picture.rows; ++y) {
         for (int x = 0; x < picture.cols; ++x) {
-            std::array<int, 4> sum{};  // Blue, green, red and alpha.
-            int summed = 0;
+            std::array<int, 4> sum{};  // Blue, green and red times 255, and alpha.
             for (int s = 0; s < count; ++s) {
                 const Color color = samples.color(x, y, s);
-                if (channels == 3 || (color & opaque) != 0) {
-                    for (int i = 0; i < 4; ++i) {
-                        sum[i] += channel(color, i);
-                    }
-                    ++summed;
+                const int alpha = channels == 3 ? 255 : channel(color, 3);
+                for (int i = 0; i < 3 && alpha > 0; ++i) {
+                    sum[i] +=
+                        255 * channel(color, i) - (255 - alpha) * channel(samples.background(), i);
                 }
+                sum[3] += alpha;
             }
             for (int i = 0; i < channels; ++i) {
-                const auto divisor = static_cast<float>(i == 3 ? count : std::max(summed, 1));
+                const auto divisor = static_cast<float>(i == 3 ? count : std::max(sum[3], 1));
                 picture.ptr(y, x)[i] =
-                    static_cast<std::uint8_t>(std::lrint(static_cast<float>(sum[i]) / divisor));
+                    cv::saturate_cast<uchar>(static_cast<float>(sum[i]) / divisor);
             }
         }
     }
@@ -129,7 +129,7 @@ void rasterizer::clear(Buffers buffers) {
 DrawCall rasterizer::capture(pos_buf_id positions, ind_buf_id indices, const Surface& surface) {
     DrawCall draw = buffers_->bind(positions, indices, surface);
     draw.transform = make_transform(model_, view_, projection_, width(), height(), depth_clip_);
-    draw.culling = culling_;
+    draw.set_culling(culling_);
     floats_are_current_ = false;
     return draw;
 }
@@ -172,42 +172,53 @@ void rasterizer::set_pixel(const Eigen::Vector3f& point, const Eigen::Vector3f& 
 
 SampleBuffer& rasterizer::finish() {
     samples_->prepare();
-    if (const DrawRange waiting(draws_, finished_); !uses_vector_kernel()) {
+    const DrawRange waiting(draws_, finished_);
+    TileRenderer* const tiles = uses_vector_kernel() ? tiles_.get() : nullptr;
+    if (tiles == nullptr) {
         for_each_piece(waiting, [&](const Triangle& triangle, const Piece& piece) {
-            rasterize_triangle(triangle, PlainShader(piece), *samples_);
+            if (!piece.draw->blends) {
+                rasterize_triangle(triangle, PlainShader(piece, samples_per_pixel()), *samples_);
+            }
         });
     } else if (!waiting.empty()) {
-        tiles_->render(waiting, samples_->layout(), {samples_.get()});
+        tiles->render(waiting, samples_->layout(), {samples_.get()});
     }
+    blend_layers(waiting, tiles, *samples_);
     finished_ = draws_.size();
-    draw_edges(lines_, uses_vector_kernel() ? tiles_.get() : nullptr, *samples_);
+    draw_edges(lines_, tiles, *samples_);
     lines_.clear();
     return *samples_;
 }
 
 // Reading
 
-cv::Mat rasterizer::picture(int type) {
-    cv::Mat result(height(), width(), type);
-    if (!uses_vector_kernel()) {
-        resolve(finish(), result);
-    } else if (samples_->is_blank() && pictures_read_++ == 0) {
+void rasterizer::read_image(cv::Mat& picture, bool with_alpha) {
+    picture.create(height(), width(), with_alpha ? CV_8UC4 : CV_8UC3);
+    const auto blends = [](const DrawCall& draw) { return draw.blends; };
+    if (uses_vector_kernel() && samples_->is_blank() && pictures_read_++ == 0 &&
+        std::none_of(draws_.begin(), draws_.end(), blends)) {
         // The fast route keeps no samples. Taking it again would repeat every draw.
         tiles_->render(DrawRange(draws_), samples_->layout(),
-                       {nullptr, &result, samples_->background()});
-        draw_edges(lines_, tiles_.get(), result);
+                       {nullptr, &picture, samples_->background()});
+        draw_edges(lines_, tiles_.get(), picture);
+    } else if (SampleBuffer& samples = finish();
+               !uses_vector_kernel() || (with_alpha && samples.is_blended)) {
+        resolve(samples, picture);
     } else {
-        tiles_->render({}, samples_->layout(), {&finish(), &result});
+        tiles_->render({}, samples.layout(), {&samples, &picture});
     }
-    return result;
 }
 
 cv::Mat rasterizer::image() {
-    return picture(CV_8UC3);
+    cv::Mat picture;
+    read_image(picture);
+    return picture;
 }
 
 cv::Mat rasterizer::image_with_alpha() {
-    return picture(CV_8UC4);
+    cv::Mat picture;
+    read_image(picture, true);
+    return picture;
 }
 
 std::vector<Eigen::Vector3f>& rasterizer::frame_buffer() {

@@ -62,8 +62,10 @@ public:
     pos_buf_id load_positions(std::vector<Eigen::Vector3f> positions);
     /// Three indices into the positions for each triangle, counted from 0.
     ind_buf_id load_indices(std::vector<Eigen::Vector3i> indices);
-    /// With a flag for each triangle, which makes its clockwise side the front.
-    ind_buf_id load_indices(std::vector<Eigen::Vector3i> indices, std::vector<bool> reversed);
+    /// With flags for each triangle, which make its clockwise side the front, and leave out its
+    /// back unless set_culling() says otherwise.
+    ind_buf_id load_indices(std::vector<Eigen::Vector3i> indices, std::vector<bool> reversed,
+                            std::vector<bool> one_sided = {});
     /// Colours, normals and texture coordinates come one a position, and must be finite.
     col_buf_id load_colors(std::vector<Eigen::Vector3f> colors);
     nor_buf_id load_normals(std::vector<Eigen::Vector3f> normals);
@@ -89,6 +91,9 @@ public:
     void unload(nor_buf_id handle);
     void unload(uv_buf_id handle);
     void unload(tex_buf_id handle);
+    /// Drops all that is loaded, and takes what the other has now, under the same handles. No data
+    /// is copied, and the two may then be used on different threads.
+    void share_buffers_of(const rasterizer& other);
 
     // Settings. Each holds for the draws that follow. The matrices start as the identity.
 
@@ -130,6 +135,8 @@ public:
     cv::Mat image();
     /// CV_8UC4, BGRA, without the background: alpha is the coverage, and is not multiplied in.
     cv::Mat image_with_alpha();
+    /// Either of those, into the picture's own memory where that fits, like cv::Mat::create.
+    void read_image(cv::Mat& picture, bool with_alpha = false);
     /// image() as RGB floats. The vector lives as long as the rasterizer, and is brought up to
     /// date only by this call. Writing to it does not change the frame.
     std::vector<Eigen::Vector3f>& frame_buffer();
@@ -162,7 +169,6 @@ private:
     bool uses_vector_kernel() const;
     /// Draws all that waits into the samples, and returns them.
     pipeline::SampleBuffer& finish();
-    cv::Mat picture(int type);
 
     Eigen::Matrix4f model_ = Eigen::Matrix4f::Identity();
     Eigen::Matrix4f view_ = Eigen::Matrix4f::Identity();

@@ -21,8 +21,10 @@ bool check_picture(const std::filesystem::path& path, const Options& options, In
         lower_case(path.filename().u8string()).find("disp") != std::string::npos;
     inputs.add(path);
     inputs.protect_from(options.report);
-    const learn::Diagnosis diagnosis =
-        learn::diagnose(learn::read_student_picture(path), assignment);
+    learn::StudentPicture picture;
+    platform::with_last_words(
+        "", error_status, [&] { picture = learn::read_student_picture(path); });  // Decoders print.
+    const learn::Diagnosis diagnosis = learn::diagnose(picture, assignment);
     if (options.pictures_to_check.size() > 1) {
         std::cout << "== " << path.u8string() << "\n";
     }

@@ -92,8 +92,12 @@ const std::vector<Flag> flags{
     {"mask", Takes::Text, [](Options& o, Value v) { o.mask = v.file(); }},
     {"assets", Takes::Text, [](Options& o, Value v) { o.assets = v.file(); }},
     {"lang", Takes::Text, [](Options& o, Value v) { o.language = static_cast<learn::Language>(v.choice({"en", "zh"})); }},
+    {"cull", Takes::Text, [](Options& o, Value v) { o.culling = static_cast<Culling>(v.choice({"none", "back", "front"})); }},
 };
 // clang-format on
+
+// The first release had these. What was short for one of them still is.
+constexpr std::ptrdiff_t first_flags = 28;
 
 std::string suggested_flag(std::string_view name) {
     std::vector<std::string_view> names(flags.size());
@@ -124,7 +128,9 @@ const Flag& find_flag(const std::string& name, const std::string& typed) {
         if (flag.name == name) {
             return flag;
         }
-        if (!name.empty() && starts_with(flag.name, name)) {
+        const bool is_taken = &flag - flags.data() >= first_flags && !found.empty() &&
+                              found[0] - flags.data() < first_flags;
+        if (!name.empty() && starts_with(flag.name, name) && !is_taken) {
             found.push_back(&flag);
             names.push_back("--" + std::string(flag.name));
         }

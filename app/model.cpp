@@ -17,6 +17,8 @@ namespace {
 // Tells the terminal of a load, and notes its files.
 class Loading {
 public:
+    explicit Loading(std::filesystem::path model) : model_(std::move(model)) {}
+
     InputFiles files;
     const LoadCallbacks callbacks{
         [this](const std::string& message) {
@@ -24,9 +26,11 @@ public:
             print_warning(message);
         },
         [this](double fraction) { fraction < 1 ? progress_.show(fraction) : progress_.erase(); },
-        [this](const std::filesystem::path& file) { files.add(file); }};
+        [this](const std::filesystem::path& file) { files.add(file); },
+        [this](const std::function<void()>& parse) { read_guarded(model_, "Assimp", parse); }};
 
 private:
+    std::filesystem::path model_;
     Progress progress_{"loading the model"};
 };
 
@@ -111,7 +115,7 @@ std::string bounds_text(const Mesh& mesh) {
 }  // namespace
 
 Subject load_model(rasterizer& target, const Options& options) {
-    Loading loading;
+    Loading loading(options.model);
     Subject subject;
     Mesh model;
     if (options.model.empty()) {
@@ -119,6 +123,9 @@ Subject load_model(rasterizer& target, const Options& options) {
                                       loading.callbacks);
     } else {
         model = load_mesh(options.model, loading.callbacks);
+        if (options.culling == Culling::None) {
+            model.one_sided.clear();
+        }
     }
     const Mesh& mesh = subject.cow ? subject.cow->mesh : model;
     const Look look = options.shading.value_or(subject.cow ? Look::Phong : Look::Lit);
@@ -126,6 +133,7 @@ Subject load_model(rasterizer& target, const Options& options) {
         load_buffers(target, mesh, look == Look::Unlit ? Shading::Unlit : Shading::Lit);
     subject.bounds = bounding_sphere(mesh.positions, mesh.triangles);
     subject.origin = mesh.origin;
+    subject.up = mesh.up;
     if (subject.cow) {
         subject.buffers.parts[0].surface.color = learn::cow_color;
     }
@@ -137,7 +145,7 @@ Subject load_model(rasterizer& target, const Options& options) {
 }
 
 void print_model_info(const std::filesystem::path& path, std::ostream& out) {
-    const Mesh mesh = load_mesh(path, Loading().callbacks);
+    const Mesh mesh = load_mesh(path, Loading(path).callbacks);
     out << "triangles: " << mesh.triangles.size() << "\nvertices: " << mesh.file_vertex_count
         << "\nbounds: " << bounds_text(mesh) << "\narea: " << surface_area(mesh)
         << "\nvertex colours: " << (mesh.colors.empty() ? "no" : "yes")
@@ -148,6 +156,9 @@ void print_model_info(const std::filesystem::path& path, std::ostream& out) {
     for (const Material& material : mesh.materials) {
         out << "material: " << material.name << ", colour "
             << triple(material.color.cast<double>().array().round(), 3);
+        if (material.opacity < 1) {
+            out << ", opacity " << material.opacity;
+        }
         if (!material.texture.empty()) {
             out << ", texture " << material.texture_name;
             textures.insert(material.texture_name + ", " + std::to_string(material.texture.cols) +

@@ -36,6 +36,7 @@ struct Options {
     AntiAliasing anti_aliasing = AntiAliasing::Grid2x2;
     bool wireframe = false;
     std::optional<Look> shading;
+    std::optional<Culling> culling;
     Eigen::Vector3f background = Eigen::Vector3f::Zero();
     bool transparent = false;
     Kernel kernel = Kernel::Vector;

@@ -36,6 +36,7 @@ Picture:
   --wireframe             white lines
   --shading MODE          lit (a model's default), unlit, or the course's normal, phong (the cow's
                           default), texture, bump and displacement
+  --cull SIDE             back, front or none, in place of what the model says
   --background COLOUR     a name, R,G,B, '#RRGGBB' or transparent
   --frames N              one full turn, as PICTURE_0000 and onwards
 

@@ -9,18 +9,16 @@
 #include <stdexcept>
 #include <utility>
 
+#include "platform/guard.hpp"
 #include "platform/platform.hpp"
 
 namespace rst::app {
-namespace {
 
-void print_line(std::string message) {
+std::string line_of(std::string message) {
     std::replace_if(
         message.begin(), message.end(), [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
-    std::cerr << "Rasterizer: " + message + "\n";
+    return "Rasterizer: " + message + "\n";
 }
-
-}  // namespace
 
 void silence_opencv() {
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
@@ -30,14 +28,15 @@ void print_error(const std::exception& error) {
     const auto* from_opencv = dynamic_cast<const cv::Exception*>(&error);
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
         (from_opencv != nullptr && from_opencv->code == cv::Error::StsNoMem)) {
-        print_line("out of memory: use a smaller --size, fewer samples (--aa) or a smaller model");
+        std::cerr << line_of(
+            "out of memory: use a smaller --size, fewer samples (--aa) or a smaller model");
     } else {
-        print_line(error.what());
+        std::cerr << line_of(error.what());
     }
 }
 
 void print_warning(const std::string& message) {
-    print_line("warning: " + message);
+    std::cerr << line_of("warning: " + message);
 }
 
 void flush_output() {
@@ -61,6 +60,15 @@ void Progress::erase() {
     if (std::exchange(shown_, -1) >= 0) {
         std::cerr << "\r" + std::string(label_.size() + sizeof ": 100%", ' ') + "\r";
     }
+}
+
+void read_guarded(const std::filesystem::path& file, const std::string& library,
+                  const std::function<void()>& work) {
+    std::error_code ignored;
+    platform::guarded(std::filesystem::file_size(file, ignored),
+                      line_of(file.u8string() + ": it is damaged or nested too deeply, and " +
+                              library + " failed on it; save it again"),
+                      error_status, work);
 }
 
 }  // namespace rst::app

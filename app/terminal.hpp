@@ -3,6 +3,8 @@
 
 #include <chrono>
 #include <exception>
+#include <filesystem>
+#include <functional>
 #include <string>
 
 namespace rst::app {
@@ -13,8 +15,14 @@ constexpr int error_status = 2;
 void silence_opencv();
 
 // Each is one line, whatever the message holds.
+std::string line_of(std::string message);
 void print_error(const std::exception& error);
 void print_warning(const std::string& message);
+
+// If the library crashes or runs wild in `work`, the program ends with an error that names the
+// file.
+void read_guarded(const std::filesystem::path& file, const std::string& library,
+                  const std::function<void()>& work);
 
 // Throws if what was printed to standard output did not arrive.
 void flush_output();

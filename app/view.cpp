@@ -36,7 +36,7 @@ void place_by_hand(View& view, const Options& options, const Subject& subject) {
     const double reach = subject.bounds.radius + (subject.bounds.center - view.pivot).norm();
     const Sphere whole{view.target, reach + (view.pivot - view.target).norm()};
 
-    view.up = options.up.value_or(view.up);
+    view.up = options.up.value_or(subject.up);
     if (options.eye) {
         view.eye = *options.eye - subject.origin;
     } else if (is_model) {
@@ -54,7 +54,8 @@ void place_by_hand(View& view, const Options& options, const Subject& subject) {
         if (options.up) {
             throw std::invalid_argument("--up lies along the line of sight: give another --up");
         }
-        view.up = {0, 0, gaze.y()};  // Straight down or up, with x still to the right.
+        view.up = {0, -gaze.z() - gaze.x(),
+                   gaze.y()};  // Straight down or up, with x still to the right.
     }
 }
 
@@ -94,6 +95,7 @@ rasterizer make_rasterizer(const Options& options) {
     rasterizer result(options.size.width, options.size.height);
     result.set_sample_pattern(pattern_of(options.anti_aliasing));
     result.set_background(options.background);
+    result.set_culling(options.culling.value_or(Culling::None));
     result.set_kernel(options.kernel);
     result.set_threads(options.threads);
     return result;
@@ -108,7 +110,7 @@ View first_view(const Options& options, const Subject& subject) {
     view.wireframe = options.wireframe;
     if (!options.model.empty()) {
         view.pivot = subject.bounds.center;
-        view.axis = options.up.value_or(Eigen::Vector3d::UnitY());
+        view.axis = options.up.value_or(subject.up);
     }
     if (subject.cow) {
         view.axis = Eigen::Vector3d::UnitY();

@@ -21,6 +21,7 @@ struct Subject {
     MeshBuffers buffers;
     Sphere bounds;
     Eigen::Vector3d origin = Eigen::Vector3d::Zero();  // See Mesh::origin.
+    Eigen::Vector3d up = Eigen::Vector3d::UnitY();
     InputFiles files{};
     std::vector<learn::CourseShader> shaders{};  // One for each part, or none.
     std::optional<learn::Cow> cow{};

@@ -29,14 +29,22 @@ endmacro()
 
 rst_find_required(Eigen3 3.3.7 NO_MODULE)
 rst_find_required(OpenCV 4.5)
+find_package(Threads REQUIRED)
 if(NOT WIN32)
     find_package(Iconv REQUIRED) # A part of the system on Linux and macOS.
 endif()
 
 rst_find_optional(RST_USE_HIGHWAY hwy 1.0.3 "the vector kernel, so the slow plain loop draws"
     "Highway (libhwy-dev)")
-rst_find_optional(RST_USE_ASSIMP assimp 5.2 "reading glTF, GLB, FBX, Collada and 3DS"
-    "Assimp (libassimp-dev)")
+rst_find_optional(RST_USE_ASSIMP assimp 5.2 "reading FBX, Collada and 3DS" "Assimp (libassimp-dev)")
+rst_find_optional(RST_USE_GLTF nlohmann_json 3.7 "our own glTF reader, so Assimp reads it if found"
+    "nlohmann-json (nlohmann-json3-dev)")
+rst_find_optional(RST_USE_GLTF draco 1.5.5 "glTF with Draco" "Draco (libdraco-dev)")
+rst_find_optional(RST_USE_GLTF meshoptimizer 0.17 "glTF with meshopt" "meshoptimizer (libmeshoptimizer-dev)")
+find_path(RST_STB_HEADERS stb_image.h PATH_SUFFIXES stb DOC "stb_image, for TGA; OFF goes without")
+if(NOT RST_STB_HEADERS)
+    message(STATUS "Left out: TGA textures. They need stb_image.h (libstb-dev).")
+endif()
 
 if(rst_is_top_level)
     rst_find_optional(BUILD_TESTING GTest 1.10 "the test suite" "GoogleTest (libgtest-dev)")

@@ -24,12 +24,11 @@ install(FILES ${PROJECT_BINARY_DIR}/rstConfig.cmake ${PROJECT_BINARY_DIR}/rstCon
 
 # dpkg-shlibdeps finds what the program needs. The static libraries need the -dev packages.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libeigen3-dev, libopencv-dev")
-if(hwy_FOUND)
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libhwy-dev")
-endif()
-if(assimp_FOUND)
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libassimp-dev")
-endif()
+foreach(package hwy assimp draco meshoptimizer)
+    if(${package}_FOUND)
+        string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", lib${package}-dev")
+    endif()
+endforeach()
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME games101-rasterizer)
 set(CPACK_PACKAGE_CONTACT "The GAMES101 rasterizer contributors")

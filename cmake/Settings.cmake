@@ -4,7 +4,8 @@
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" rst_is_top_level)
 
 option(RST_USE_HIGHWAY "Build the vector kernel if Highway is found" ON)
-option(RST_USE_ASSIMP "Read glTF, GLB, FBX, Collada and 3DS if Assimp is found" ON)
+option(RST_USE_ASSIMP "Read FBX, Collada and 3DS if Assimp is found" ON)
+option(RST_USE_GLTF "Read glTF with nlohmann-json, Draco and meshoptimizer if they are found" ON)
 
 if(rst_is_top_level)
     option(BUILD_TESTING "Build the tests if GoogleTest is found" ON)

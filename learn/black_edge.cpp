@@ -29,10 +29,11 @@ void rasterize(const Triangle& triangle, PlainShader shader, cv::Mat3b& colors, 
             if (nearness <= depths(y, x)) {
                 continue;
             }
-            if (const std::optional<Color> color =
-                    shader(triangle.perspectiveCorrectWeights(center_of(x), center_of(y)), x, y)) {
+            const Shaded shaded =
+                shader(triangle.perspectiveCorrectWeights(center_of(x), center_of(y)), x, y);
+            if (shaded.has(0)) {
                 depths(y, x) = nearness;
-                colors(y, x) = to_bgr(*color) * (covered / 4.0);
+                colors(y, x) = to_bgr(shaded.color) * (covered / 4.0);
             }
         }
     }

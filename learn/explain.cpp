@@ -62,7 +62,7 @@ std::string shading_terms(Piece piece, const CourseShader& shader, int x, int y)
     };
     piece.draw = &draw;
     PlainShader again(piece);
-    again(piece.on_screen().perspectiveCorrectWeights(center_of(x), center_of(y)), x, y);
+    again.color(piece.on_screen().perspectiveCorrectWeights(center_of(x), center_of(y)), x, y);
     return text.str();
 }
 
@@ -87,7 +87,7 @@ public:
             return;
         }
         any_triangle_ = true;
-        const std::int64_t id = piece.draw->first_triangle + piece.triangle;
+        const std::int64_t id = piece.id();
         text_ << "\ntriangle " << id << ": corners" << std::fixed << std::setprecision(2);
         for (const Eigen::Vector3f& corner : triangle.v) {
             text_ << " (" << corner.x() << ", " << corner.y() << ")";
@@ -96,9 +96,10 @@ public:
               << "\n";
         const Eigen::Vector3f weights =
             triangle.perspectiveCorrectWeights(center_of(x_), center_of(y_));
-        const bool is_hole = PlainShader(piece).is_hole(weights);
+        const unsigned solid =
+            PlainShader(piece, layout_.pattern.count).solid_samples(weights, x_, y_);
         for (int sample = 0; sample < layout_.pattern.count; ++sample) {
-            add_sample(triangle, piece, is_hole, id, sample);
+            add_sample(triangle, piece, (solid >> sample & 1) == 0, id, sample);
         }
     }
 
@@ -161,6 +162,8 @@ private:
             text_ << (on_edge ? "outside: on an edge that is neither top nor left\n" : "outside\n");
         } else if (nearness <= leader.nearness) {
             text_ << "inside, but not nearer than triangle " << leader.id.value_or(-1) << "\n";
+        } else if (piece.draw->blends) {
+            text_ << "inside, and see-through: it is blended over what is behind it\n";
         } else if (is_hole) {
             text_ << "inside, but the texture has a hole here\n";
         } else {

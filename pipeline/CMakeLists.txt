@@ -4,7 +4,8 @@ target_sources(rst_rasterizer PRIVATE
     clip/clip.cpp
     bins/binner.cpp
     fragments/plain_shader.cpp
-    outputs/lines.cpp outputs/map_writer.cpp outputs/sample_buffer.cpp
+    outputs/layers.cpp outputs/lines.cpp outputs/map_writer.cpp outputs/probes.cpp
+    outputs/sample_buffer.cpp
     tiles/tile_jobs.cpp tiles/tile_renderer.cpp)
 target_link_libraries(rst_rasterizer PUBLIC Eigen3::Eigen opencv_core)
 

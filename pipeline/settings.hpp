@@ -33,12 +33,17 @@ enum class Shading {
 };
 
 /// What a texture shows outside 0..1.
-enum class Wrap { Repeat, Clamp };
+enum class Wrap { Repeat, Clamp, Mirror };
 
 struct TextureOptions {
     Wrap wrap_u = Wrap::Repeat;
     Wrap wrap_v = Wrap::Repeat;
-    float alpha_cutoff = 0.5F;  ///< Less alpha than this (0 to 1) is a hole; 0 makes none.
+    /// Less alpha than this (0 to 1) is a hole; 0 makes none. With several samples a pixel, what is
+    /// thinner than a pixel keeps its share of them, and so fades with distance.
+    float alpha_cutoff = 0.5F;
+    bool blends = false;   ///< Alpha is the surface's opacity, and makes no holes.
+    bool nearest = false;  ///< Enlarged texels are sharp squares.
+    bool mipmaps = true;
 };
 
 /// How filled triangles are coloured: `color` x vertex colour x texel, as fractions of 255.
@@ -50,6 +55,17 @@ struct Surface {
     std::optional<uv_buf_id> tex_coords;
     std::optional<tex_buf_id> texture;  ///< Needs `tex_coords`.
     Shader shader = nullptr;            ///< If there is one, it takes the place of `shading`.
+
+    /// 0 to 1. A surface that this, `opacities` or its texture makes see-through is blended when
+    /// the frame is read, over all else so far, from far to near in each sample. It leaves the
+    /// samples' depths alone. Maps have it where its opacity is at least a half.
+    float opacity = 1;
+    std::optional<col_buf_id> opacities = std::nullopt;  ///< A grey for each vertex: 255 is opaque.
+    float opacity_cutoff = 0;  ///< Above 0, this much opacity or more is solid, and less is none.
+
+    /// RGB that is added after Shading::Unlit or Lit, times the texture if there is one.
+    Eigen::Vector3f emission{0, 0, 0};
+    std::optional<tex_buf_id> emission_texture = std::nullopt;
 };
 
 /// The largest width or height of a frame or a texture, in pixels.

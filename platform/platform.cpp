@@ -21,9 +21,11 @@ std::string_view locale_name() {
 
 // clang-format off
 #include <windows.h>
+#include <psapi.h>
 #include <shellapi.h>
 // clang-format on
 
+#include <csignal>
 #include <filesystem>
 #include <iostream>
 #include <mutex>
@@ -60,6 +62,11 @@ private:
 
     HANDLE handle_;
 };
+
+struct {
+    std::string_view line;
+    int status = 0;
+} last_words;
 
 std::mutex uninterrupted;
 
@@ -114,8 +121,32 @@ void without_interruption(const std::function<void()>& work) {
     work();
 }
 
-void with_last_words(std::string_view /*line*/, int /*status*/, const std::function<void()>& work) {
-    work();  // Only the toolkits of X11 and Wayland abort.
+void say_last_words() {
+    std::cerr << last_words.line << std::flush;
+    std::_Exit(last_words.status);
+}
+
+void with_last_words(std::string_view line, int exit_status, const std::function<void()>& work) {
+    struct Handlers {
+        ~Handlers() {
+            std::signal(SIGABRT, on_abort);
+            SetUnhandledExceptionFilter(on_crash);
+        }
+        void (*on_abort)(int) = std::signal(SIGABRT, [](int) { say_last_words(); });
+        LPTOP_LEVEL_EXCEPTION_FILTER on_crash =
+            SetUnhandledExceptionFilter([](EXCEPTION_POINTERS*) -> LONG { say_last_words(); });
+    };
+    ULONG spare_stack = 1 << 16;  // For the handler, if the stack overflows.
+    SetThreadStackGuarantee(&spare_stack);
+    last_words = {line, exit_status};
+    const Handlers handlers;
+    work();
+}
+
+double peak_megabytes() {
+    PROCESS_MEMORY_COUNTERS counters{};
+    K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
+    return static_cast<double>(counters.PeakPagefileUsage) / 1e6;
 }
 
 }  // namespace rst::platform
@@ -124,11 +155,13 @@ void with_last_words(std::string_view /*line*/, int /*status*/, const std::funct
 
 #include <fcntl.h>
 #include <iconv.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
 #include <cstdint>
+#include <list>
 
 namespace rst::platform {
 namespace {
@@ -144,12 +177,16 @@ struct {
 // Handles a signal while it lives. One that was held is then raised again.
 class Handler {
 public:
-    Handler(int signal, void (*handler)(int))
-        : signal_(signal), previous_(std::signal(signal, handler)) {}
+    Handler(int signal, void (*handler)(int)) : signal_(signal) {
+        struct sigaction action {};
+        action.sa_handler = handler;
+        action.sa_flags = SA_ONSTACK | SA_RESTART;
+        sigaction(signal, &action, &previous_);
+    }
     Handler(const Handler&) = delete;
     Handler& operator=(const Handler&) = delete;
     ~Handler() {
-        std::signal(signal_, previous_);
+        sigaction(signal_, &previous_, nullptr);
         if (int own = signal_; held_signal.compare_exchange_strong(own, 0)) {
             std::raise(signal_);
         }
@@ -157,7 +194,21 @@ public:
 
 private:
     int signal_;
-    void (*previous_)(int);
+    struct sigaction previous_ {};
+};
+
+// For a handler, if the thread's own stack overflows.
+struct SpareStack {
+    SpareStack() {
+        stack_t spare{};
+        spare.ss_sp = memory.data();
+        spare.ss_size = memory.size();
+        sigaltstack(&spare, &previous);
+    }
+    ~SpareStack() { sigaltstack(&previous, nullptr); }
+
+    std::vector<char> memory = std::vector<char>(1 << 17);
+    stack_t previous{};
 };
 
 struct SilentStderr {
@@ -214,15 +265,31 @@ void without_interruption(const std::function<void()>& work) {
     work();
 }
 
+void say_last_words() {
+    [[maybe_unused]] const auto written =
+        write(last_words.descriptor, last_words.line.data(), last_words.line.size());
+    std::_Exit(last_words.status);
+}
+
 void with_last_words(std::string_view line, int exit_status, const std::function<void()>& work) {
     const SilentStderr silence;
     last_words = {silence.real, line, exit_status};
-    const Handler on_abort(SIGABRT, [](int /*signal*/) {
-        [[maybe_unused]] const auto written =
-            write(last_words.descriptor, last_words.line.data(), last_words.line.size());
-        std::_Exit(last_words.status);
-    });
+    const SpareStack stack;
+    std::list<Handler> handlers;
+    for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP}) {
+        handlers.emplace_back(signal, [](int /*signal*/) { say_last_words(); });
+    }
     work();
+}
+
+double peak_megabytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return static_cast<double>(usage.ru_maxrss) / 1e6;
+#else
+    return static_cast<double>(usage.ru_maxrss) / 1e3;
+#endif
 }
 
 }  // namespace rst::platform

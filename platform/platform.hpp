@@ -28,8 +28,14 @@ std::optional<std::string> decode(std::string_view bytes, Encoding encoding);
 // Ctrl-C, a request to end and a closed terminal take effect only after `work`. Not reentrant.
 void without_interruption(const std::function<void()>& work);
 
-// Drops what `work` prints to standard error. If it aborts, the program prints `line` and exits.
+// Drops what `work` prints to standard error. If it aborts or crashes, the program prints `line`
+// and exits.
 void with_last_words(std::string_view line, int exit_status, const std::function<void()>& work);
+// Does that now, from any thread, during such work.
+[[noreturn]] void say_last_words();
+
+// The most memory that the process has held.
+double peak_megabytes();
 
 // Windows words its own codes in the local code page, and the portable ones in English.
 inline std::string cause_of(const std::error_code& error) {

@@ -17,8 +17,11 @@ struct Camera {
 /// Shows the whole mesh in a frame of this size, however it turns about its centre: from the
 /// front, a little to the right and above. The front is +z, or -y where `up` is z. Throws
 /// std::invalid_argument for an empty size or a zero `up`.
-Camera framing_camera(const Mesh& mesh, cv::Size size,
-                      const Eigen::Vector3d& up = Eigen::Vector3d::UnitY());
+Camera framing_camera(const Mesh& mesh, cv::Size size, const Eigen::Vector3d& up);
+/// With the mesh's own `up`.
+inline Camera framing_camera(const Mesh& mesh, cv::Size size) {
+    return framing_camera(mesh, size, mesh.up);
+}
 
 /// A point of the model file lands where cv::projectPoints puts it, without distortion. As there,
 /// (0, 0) is the centre of the top left pixel, `rvec` is in radians, and skew is ignored. Of the

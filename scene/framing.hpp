@@ -1,7 +1,7 @@
 // The pieces of camera.hpp's cameras, which the program mixes with the user's own choices.
 #pragma once
 
-#include <Eigen/Core>
+#include <Eigen/Geometry>
 #include <opencv2/core.hpp>
 #include <vector>
 
@@ -15,6 +15,13 @@ struct Sphere {
 // About the centre of the box round the vertices that triangles use. Its radius is never zero.
 Sphere bounding_sphere(const std::vector<Eigen::Vector3f>& positions,
                        const std::vector<Eigen::Vector3i>& triangles);
+
+// Mesh::origin for a model in this box. At 16 of its sizes from zero, floats have lost four bits.
+inline Eigen::Vector3d origin_for(const Eigen::AlignedBox3d& box) {
+    return box.center().cwiseAbs().maxCoeff() > 16 * box.sizes().maxCoeff()
+               ? Eigen::Vector3d(box.center())
+               : Eigen::Vector3d::Zero();
+}
 
 // Half the height of an orthographic view that holds the sphere.
 double framing_half_height(const Sphere& sphere, double aspect);

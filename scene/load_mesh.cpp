@@ -11,21 +11,31 @@
 namespace rst {
 namespace {
 
+constexpr const char* no_memory = "there is not enough memory to load it";
+
 struct Format {
     std::string_view extension;
     readers::RawMesh (*read)(const std::filesystem::path&, readers::Report&);
-    bool needs_assimp;
+    bool (*is_built_in)();
 };
 
+bool always() {
+    return true;
+}
+
+bool reads_gltf() {
+    return readers::has_gltf_reader() || readers::has_assimp();
+}
+
 constexpr std::array<Format, 8> formats{{
-    {"obj", readers::read_obj, false},
-    {"ply", readers::read_ply, false},
-    {"stl", readers::read_stl, false},
-    {"gltf", readers::read_with_assimp, true},
-    {"glb", readers::read_with_assimp, true},
-    {"fbx", readers::read_with_assimp, true},
-    {"dae", readers::read_with_assimp, true},
-    {"3ds", readers::read_with_assimp, true},
+    {"obj", readers::read_obj, always},
+    {"ply", readers::read_ply, always},
+    {"stl", readers::read_stl, always},
+    {"gltf", readers::read_gltf, reads_gltf},
+    {"glb", readers::read_gltf, reads_gltf},
+    {"fbx", readers::read_with_assimp, readers::has_assimp},
+    {"dae", readers::read_with_assimp, readers::has_assimp},
+    {"3ds", readers::read_with_assimp, readers::has_assimp},
 }};
 
 const Format* find_format(const std::filesystem::path& path) {
@@ -66,7 +76,10 @@ Mesh load_mesh(const std::filesystem::path& path, const LoadCallbacks& callbacks
     } catch (const readers::ReadError& error) {
         throw std::runtime_error(report.with_file_name(error.what()));
     } catch (const std::bad_alloc&) {
-        throw std::runtime_error(report.with_file_name("there is not enough memory to load it"));
+        throw std::runtime_error(report.with_file_name(no_memory));
+    } catch (const cv::Exception& error) {
+        throw std::runtime_error(
+            report.with_file_name(error.code == cv::Error::StsNoMem ? no_memory : error.err));
     }
 }
 
@@ -77,7 +90,7 @@ bool is_model_path(const std::filesystem::path& path) {
 std::vector<std::string> model_formats() {
     std::vector<std::string> extensions;
     for (const Format& format : formats) {
-        if (!format.needs_assimp || readers::has_assimp()) {
+        if (format.is_built_in()) {
             extensions.emplace_back(format.extension);
         }
     }

@@ -19,6 +19,9 @@ struct LoadCallbacks {
     /// Gets each file that the model is made of, once: itself, and the materials, textures and
     /// buffers that it names and that exist, even those that are not drawn.
     std::function<void(const std::filesystem::path& file)> on_file = nullptr;
+    /// Must call `parse`, which runs Assimp on the file. On a damaged one, that can crash, hang or
+    /// take all memory, and this is the place to guard against it.
+    std::function<void(const std::function<void()>& parse)> around_assimp = nullptr;
 };
 
 /// Reads the model at `path`; its extension, in either letter case, gives the format.

@@ -1,4 +1,4 @@
-// Measurements of a mesh.
+// What can be worked out from a mesh.
 #include "scene/mesh.hpp"
 
 namespace rst {
@@ -22,6 +22,51 @@ double surface_area(const Mesh& mesh) {
         area += (b - a).cross(c - a).norm() / 2;
     }
     return area;
+}
+
+std::vector<Eigen::Vector3d> file_positions(const Mesh& mesh) {
+    const bool is_renumbered = !mesh.file_vertices.empty();
+    std::vector<Eigen::Vector3d> points(
+        is_renumbered ? mesh.file_vertex_count : mesh.positions.size(), mesh.origin);
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+        points.at(is_renumbered ? mesh.file_vertices.at(i) : i) =
+            mesh.origin + mesh.positions[i].cast<double>();
+    }
+    for (const auto& [index, position] : mesh.unused_vertices) {
+        points.at(index) = mesh.origin + position.cast<double>();
+    }
+    return points;
+}
+
+std::vector<Eigen::Vector3i> file_triangles(const Mesh& mesh) {
+    std::vector<Eigen::Vector3i> triangles = mesh.triangles;
+    for (std::size_t i = 0; i < triangles.size() && !mesh.file_vertices.empty(); ++i) {
+        for (int corner = 0; corner < 3; ++corner) {
+            triangles[i][corner] = mesh.file_vertices.at(triangles[i][corner]);
+        }
+    }
+    return triangles;
+}
+
+std::vector<Eigen::Vector3f> vertex_normals(const std::vector<Eigen::Vector3f>& positions,
+                                            const std::vector<Eigen::Vector3i>& triangles) {
+    std::vector<Eigen::Vector3d> sums(positions.size(), Eigen::Vector3d::Zero());
+    for (const Eigen::Vector3i& triangle : triangles) {
+        const Eigen::Vector3d first = positions.at(triangle[0]).cast<double>();
+        const Eigen::Vector3d area = (positions.at(triangle[1]).cast<double>() - first)
+                                         .cross(positions.at(triangle[2]).cast<double>() - first);
+        for (int corner = 0; corner < 3; ++corner) {
+            sums[triangle[corner]] += area;
+        }
+    }
+    std::vector<Eigen::Vector3f> normals;
+    normals.reserve(sums.size());
+    for (const Eigen::Vector3d& sum : sums) {
+        const double length = sum.norm();
+        normals.push_back(length > 0 ? Eigen::Vector3f((sum * (1 / length)).cast<float>())
+                                     : Eigen::Vector3f(0, 0, 1));
+    }
+    return normals;
 }
 
 }  // namespace rst

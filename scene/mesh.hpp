@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <opencv2/core.hpp>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "../pipeline/settings.hpp"
@@ -21,13 +22,27 @@ struct Material {
     Wrap wrap_u = Wrap::Repeat;
     Wrap wrap_v = Wrap::Repeat;
     float alpha_cutoff = 0.5F;  ///< Texels with less alpha (0 to 1) are holes; 0 makes none.
+
+    float opacity = 1;  ///< 0 to 1.
+    /// The texture's alpha and Mesh::opacities multiply `opacity`. If `alpha_cutoff` is above 0,
+    /// the product is then all or nothing.
+    bool blends = false;
+    Eigen::Vector3f emission{0, 0, 0};  ///< RGB that is added after lighting, times its texture.
+    cv::Mat emission_texture{};
+    bool unlit = false;
+    bool nearest = false;  ///< As in TextureOptions.
+    bool mipmaps = true;
 };
+
+/// What colours a part that has both a material and vertex colours.
+enum class ColorSource { Both, Material, Vertices };
 
 /// Consecutive triangles that share a material.
 struct MeshPart {
     std::size_t first_triangle = 0;
     std::size_t triangle_count = 0;
     int material = -1;  ///< An index into Mesh::materials, or -1 where the file names none.
+    ColorSource color_source = ColorSource::Both;
 };
 
 /// Plain data: any number of threads may read one mesh.
@@ -49,9 +64,33 @@ struct Mesh {
     std::vector<MeshPart> parts;  ///< Covers `triangles` in order; or none, for no materials.
 
     /// The vertices as the file counts them, before any were split along seams and sharp edges.
-    /// For STL and the formats read through Assimp, the distinct positions.
+    /// For STL and the formats read through Assimp, the distinct positions in order of first use.
     std::size_t file_vertex_count = 0;
+    /// Which of those each position is; or none, if they are the same.
+    std::vector<int> file_vertices{};
+    /// Those that no triangle uses, with their positions. Only these may be NaN.
+    std::vector<std::pair<int, Eigen::Vector3f>> unused_vertices{};
+
+    std::vector<float> opacities{};  ///< 0 to 1; one a position, or none. See Material::blends.
+    std::vector<bool> one_sided{};   ///< Whose backs are not drawn; one a triangle, or none.
+    Eigen::Vector3d up = Eigen::Vector3d::UnitY();  ///< As the file declares it.
 };
+
+/// A mesh from arrays, as a reader would make it: recentred if need be, and with normals that are
+/// smooth but for sharp edges. Colours (0 to 255) and texture coordinates come one a vertex, or
+/// none. Throws std::invalid_argument, which names the argument.
+Mesh make_mesh(std::vector<Eigen::Vector3d> vertices, const std::vector<Eigen::Vector3i>& faces,
+               std::vector<Eigen::Vector3f> colors = {},
+               std::vector<Eigen::Vector2f> tex_coords = {});
+
+/// The vertices in the file's order and coordinates, and the triangles as indices into those.
+std::vector<Eigen::Vector3d> file_positions(const Mesh& mesh);
+std::vector<Eigen::Vector3i> file_triangles(const Mesh& mesh);
+
+/// A smooth unit normal for each position, out of the anticlockwise side. Triangles count by their
+/// areas. Throws std::out_of_range for a bad index.
+std::vector<Eigen::Vector3f> vertex_normals(const std::vector<Eigen::Vector3f>& positions,
+                                            const std::vector<Eigen::Vector3i>& triangles);
 
 /// The box round the vertices that triangles use, in the file's coordinates.
 Eigen::AlignedBox3d bounds(const Mesh& mesh);

@@ -6,51 +6,84 @@
 #include <tuple>
 #include <utility>
 
+#include "scene/winding.hpp"
+
 namespace rst {
 namespace {
-
-// Lighting tells a triangle's sides apart by its winding. Where a file's normals say otherwise,
-// they are what its author looked at, so the winding gives way.
-bool is_wound_against_normals(const Mesh& mesh, const Eigen::Vector3i& triangle) {
-    if (mesh.normals.empty()) {
-        return false;
-    }
-    const auto at = [&](const std::vector<Eigen::Vector3f>& values, int corner) -> Eigen::Vector3d {
-        return values.at(triangle[corner]).cast<double>();
-    };
-    const Eigen::Vector3d first = at(mesh.positions, 0);
-    const Eigen::Vector3d face =
-        (at(mesh.positions, 1) - first).cross(at(mesh.positions, 2) - first);
-    return face.dot(at(mesh.normals, 0) + at(mesh.normals, 1) + at(mesh.normals, 2)) < 0;
-}
 
 ind_buf_id load_part(rasterizer& target, const Mesh& mesh, const MeshPart& part) {
     std::vector<Eigen::Vector3i> triangles(part.triangle_count);
     std::vector<bool> reversed(part.triangle_count);
+    std::vector<bool> one_sided(mesh.one_sided.empty() ? 0 : part.triangle_count);
     for (std::size_t i = 0; i < triangles.size(); ++i) {
         triangles[i] = mesh.triangles.at(part.first_triangle + i);
-        reversed[i] = is_wound_against_normals(mesh, triangles[i]);
+        reversed[i] = is_reversed(mesh, part.first_triangle + i);
+        if (!one_sided.empty()) {
+            one_sided[i] = mesh.one_sided.at(part.first_triangle + i);
+        }
     }
-    return target.load_indices(std::move(triangles), std::move(reversed));
+    return target.load_indices(std::move(triangles), std::move(reversed), std::move(one_sided));
 }
 
-// Loads a picture once, however many materials use it in the same way.
-class TextureCache {
+// Loads what materials share once, however many use it in the same way.
+class Materials {
 public:
-    tex_buf_id load(rasterizer& target, const Material& material) {
-        const Key key{material.texture.data, material.wrap_u, material.wrap_v,
-                      material.alpha_cutoff};
-        const auto [entry, is_new] = loaded_.try_emplace(key);
+    Materials(rasterizer& target, const Mesh& mesh) : target_(target), mesh_(mesh) {}
+
+    void apply(const Material& material, ColorSource source, Surface& surface) {
+        surface.color =
+            source == ColorSource::Vertices ? Eigen::Vector3f(255, 255, 255) : material.color;
+        if (source == ColorSource::Material) {
+            surface.colors.reset();
+        }
+        if (material.unlit && surface.shading == Shading::Lit) {
+            surface.shading = Shading::Unlit;
+        }
+        TextureOptions options{material.wrap_u, material.wrap_v,  material.alpha_cutoff,
+                               material.blends, material.nearest, material.mipmaps};
+        surface.texture = texture(material.texture, options);
+        options.alpha_cutoff = 0;
+        options.blends = false;
+        surface.emission = material.emission;
+        surface.emission_texture = texture(material.emission_texture, options);
+        surface.opacity = material.opacity;
+        if (material.blends) {
+            surface.opacity_cutoff = material.alpha_cutoff;
+            surface.opacities = opacities();
+        }
+    }
+
+private:
+    std::optional<tex_buf_id> texture(const cv::Mat& picture, const TextureOptions& options) {
+        if (picture.empty()) {
+            return std::nullopt;
+        }
+        const auto [entry, is_new] = textures_.try_emplace(
+            Key{picture.data, options.wrap_u, options.wrap_v, options.alpha_cutoff, options.blends,
+                options.nearest, options.mipmaps});
         if (is_new) {
-            entry->second = target.load_texture(
-                material.texture, {material.wrap_u, material.wrap_v, material.alpha_cutoff});
+            entry->second = target_.load_texture(picture, options);
         }
         return entry->second;
     }
 
-private:
-    using Key = std::tuple<const void*, Wrap, Wrap, float>;
-    std::map<Key, tex_buf_id> loaded_;
+    std::optional<col_buf_id> opacities() {
+        if (!opacities_ && !mesh_.opacities.empty()) {
+            std::vector<Eigen::Vector3f> greys;
+            greys.reserve(mesh_.opacities.size());
+            for (const float opacity : mesh_.opacities) {
+                greys.emplace_back(Eigen::Vector3f::Constant(255 * opacity));
+            }
+            opacities_ = target_.load_colors(std::move(greys));
+        }
+        return opacities_;
+    }
+
+    using Key = std::tuple<const void*, Wrap, Wrap, float, bool, bool, bool>;
+    rasterizer& target_;
+    const Mesh& mesh_;
+    std::map<Key, tex_buf_id> textures_;
+    std::optional<col_buf_id> opacities_;
 };
 
 }  // namespace
@@ -75,16 +108,12 @@ MeshBuffers load_buffers(rasterizer& target, const Mesh& mesh, Shading shading) 
         plain.colors = target.load_colors(mesh.colors);
     }
 
-    TextureCache textures;
+    Materials materials(target, mesh);
     const std::vector<MeshPart> whole{{0, mesh.triangles.size(), -1}};
     for (const MeshPart& part : mesh.parts.empty() ? whole : mesh.parts) {
         Surface surface = plain;
         if (part.material >= 0) {
-            const Material& material = mesh.materials.at(part.material);
-            surface.color = material.color;
-            if (!material.texture.empty()) {
-                surface.texture = textures.load(target, material);
-            }
+            materials.apply(mesh.materials.at(part.material), part.color_source, surface);
         }
         buffers.parts.push_back({load_part(target, mesh, part), surface});
     }

@@ -4,7 +4,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cores=$(getconf _NPROCESSORS_ONLN)
 
 program_packages=(cmake g++ make libeigen3-dev libopencv-dev)
-optional_packages=(libhwy-dev libassimp-dev)
+optional_packages=(libhwy-dev libassimp-dev nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev
+    libstb-dev)
 mesa_packages=(libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri glmark2-data)
 window_packages=(xvfb xauth xdotool openbox wmctrl imagemagick)
 test_packages=(libgtest-dev "${window_packages[@]}" "${mesa_packages[@]}")
@@ -22,7 +23,7 @@ need() {
         if [ ! -x "$root/build/Rasterizer" ]; then
             echo "This is not Debian or Ubuntu, so install these yourself: a C++17 compiler, CMake,"
             echo "Eigen and OpenCV; Highway for speed; Assimp for more formats; GoogleTest for tests."
-            echo "With Homebrew: brew install cmake eigen opencv highway assimp googletest"
+            echo "With Homebrew: brew install cmake eigen opencv highway assimp nlohmann-json googletest"
         fi >&2
         return
     fi

@@ -158,7 +158,8 @@ void Binner::add_each_face(const DrawCall& draw, const BinnedCluster& cluster, b
             continue;
         }
         const auto [a, b, c] = projected.corners(i);
-        if (draw.culling == Culling::None || !draw.culls(signed_double_area(a, b, c))) {
+        if (draw.culling == Culling::None ||
+            !draw.culls(faces[i].triangle, signed_double_area(a, b, c))) {
             LooseTriangle& triangle = store_.triangles.emplace_back();
             triangle = {{a, b, c}, cluster.draw, cluster.first_face + i};
             place_last();

@@ -57,8 +57,13 @@ DrawCall BufferStore::bind(pos_buf_id position_id, ind_buf_id index_id, const Su
     if (surface.shading != Shading::Unlit && !surface.normals && !surface.shader) {
         throw std::invalid_argument("this shading needs normals: set Surface::normals");
     }
-    if (surface.texture && !surface.tex_coords) {
+    if ((surface.texture || surface.emission_texture) && !surface.tex_coords) {
         throw std::invalid_argument("a texture needs coordinates: set Surface::tex_coords");
+    }
+    for (const float share : {surface.opacity, surface.opacity_cutoff}) {
+        if (!(share >= 0 && share <= 1)) {
+            throw std::invalid_argument("an opacity and its cut-off must be from 0 to 1");
+        }
     }
 
     DrawCall draw;
@@ -75,6 +80,19 @@ DrawCall BufferStore::bind(pos_buf_id position_id, ind_buf_id index_id, const Su
     }
     if (surface.texture) {
         draw.texture = textures_->at(surface.texture->tex_id);
+    }
+    if (surface.opacities) {
+        draw.opacities = attribute(colors, surface.opacities->col_id, count);
+    }
+    draw.opacity = surface.opacity;
+    draw.opacity_cutoff = surface.opacity_cutoff;
+    draw.blends =
+        draw.opacity < 1 || draw.opacities != nullptr ||
+        (draw.texture != nullptr && draw.texture->has_alpha && draw.texture->options.blends);
+    draw.emission = checked_rgb(surface.emission);
+    draw.emits = !draw.emission.isZero(0) && draw.shading != Shading::Normals && !surface.shader;
+    if (surface.emission_texture) {
+        draw.emission_texture = textures_->at(surface.emission_texture->tex_id);
     }
     if (surface.shader) {
         draw.shader = surface.shader;

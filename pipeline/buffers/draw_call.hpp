@@ -18,16 +18,22 @@ namespace rst::pipeline {
 // It shares its buffers, which never change. What the draw lacks is null.
 struct DrawCall {
     std::shared_ptr<const Geometry> geometry;
-    std::shared_ptr<const VertexBuffer<Eigen::Vector3f>> colors;  // 0 to 1.
+    std::shared_ptr<const VertexBuffer<Eigen::Vector3f>> colors, opacities;  // 0 to 1.
     std::shared_ptr<const VertexBuffer<Eigen::Vector3f>> normals;
     std::shared_ptr<const VertexBuffer<Eigen::Vector2f>> tex_coords;
-    std::shared_ptr<const Texture> texture;
+    std::shared_ptr<const Texture> texture, emission_texture;
     Shader shader;
     std::shared_ptr<const TextureSet> shader_textures;
 
     Eigen::Vector3f color{255, 255, 255};
     Shading shading = Shading::Unlit;
+    Eigen::Vector3f emission{0, 0, 0};
+    float opacity = 1;
+    float opacity_cutoff = 0;
+    bool emits = false;
+    bool blends = false;  // Then only the maps and outputs/layers.cpp draw it.
     Culling culling = Culling::None;
+    bool culls_some = false;  // Only the triangles that the indices flag as one-sided.
     Transform transform;
 
     int id = 0;                       // The draws before it, since the depth was cleared.
@@ -37,11 +43,23 @@ struct DrawCall {
     const Eigen::Vector3i& corners_of(int triangle) const {
         return geometry->indices().triangles[triangle];
     }
-    bool has_holes() const { return texture != nullptr && texture->min_alpha > 0; }
+    bool has_holes() const { return blends || (texture != nullptr && texture->min_alpha > 0); }
 
+    // After the transform. The rasterizer's own culling overrides that of one-sided triangles.
+    void set_culling(Culling chosen) {
+        culling = chosen;
+        if (chosen == Culling::None && geometry->indices().has_one_sided) {
+            culling = transform.mirrors ? Culling::Front : Culling::Back;
+            culls_some = !geometry->indices().one_sided.empty();
+        }
+    }
+    Culling culling_of(int triangle) const {
+        return culls_some && !geometry->indices().one_sided[triangle] ? Culling::None : culling;
+    }
     // Takes signed_double_area().
-    bool culls(std::int64_t signed_area) const {
-        return signed_area == 0 || culling == (signed_area > 0 ? Culling::Back : Culling::Front);
+    bool culls(int triangle, std::int64_t signed_area) const {
+        return signed_area == 0 ||
+               culling_of(triangle) == (signed_area > 0 ? Culling::Back : Culling::Front);
     }
 
     // Makes it the next draw of a frame.

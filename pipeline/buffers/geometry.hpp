@@ -49,7 +49,9 @@ struct FaceOrder {
 
 struct IndexBuffer {
     std::vector<Eigen::Vector3i> triangles;  // All with their front anticlockwise.
-    std::vector<bool> reversed;  // Whose last two corners were swapped for that. May be empty.
+    std::vector<bool> reversed;   // Whose last two corners were swapped for that. May be empty.
+    std::vector<bool> one_sided;  // Whose backs are left out. Empty if all are alike.
+    bool has_one_sided = false;
     int lowest = 0;
     int highest = -1;
 

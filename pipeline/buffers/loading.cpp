@@ -96,11 +96,20 @@ void rasterizer::unload(pos_buf_id handle) {
 }
 
 ind_buf_id rasterizer::load_indices(std::vector<Eigen::Vector3i> indices,
-                                    std::vector<bool> reversed) {
-    if (reversed.size() != indices.size()) {
-        throw std::invalid_argument("`reversed` must have one flag for each triangle");
+                                    std::vector<bool> reversed, std::vector<bool> one_sided) {
+    if (reversed.size() != indices.size() ||
+        (!one_sided.empty() && one_sided.size() != indices.size())) {
+        throw std::invalid_argument(
+            "`reversed` and `one_sided` must have one flag for each triangle");
     }
-    return {buffers_->indices.add(index_buffer(std::move(indices), std::move(reversed)))};
+    const auto buffer = index_buffer(std::move(indices), std::move(reversed));
+    const auto count =
+        static_cast<std::size_t>(std::count(one_sided.begin(), one_sided.end(), true));
+    buffer->has_one_sided = count > 0;
+    if (count > 0 && count < one_sided.size()) {
+        buffer->one_sided = std::move(one_sided);
+    }
+    return {buffers_->indices.add(buffer)};
 }
 ind_buf_id rasterizer::load_indices(std::vector<Eigen::Vector3i> indices) {
     return {buffers_->indices.add(index_buffer(std::move(indices)))};
@@ -155,6 +164,10 @@ void rasterizer::update(tex_buf_id handle, const cv::Mat& picture,
 }
 void rasterizer::unload(tex_buf_id handle) {
     buffers_->textures().remove(handle.tex_id);
+}
+
+void rasterizer::share_buffers_of(const rasterizer& other) {
+    *buffers_ = *other.buffers_;
 }
 
 }  // namespace rst

@@ -108,19 +108,30 @@ void append_level(Texture& texture, const cv::Mat4b& level) {
 
 Texture make_texture(const cv::Mat& picture, const TextureOptions& options) {
     check(picture, options);
-    Texture texture{picture.cols, picture.rows, options, 0, 0, {}, {}};
+    Texture texture{picture.cols, picture.rows, options, false, 0, 0, {}, {}};
     cv::Mat4b level = bottom_first_bgra(picture);
 
-    const auto min_alpha = static_cast<int>(std::ceil(options.alpha_cutoff * 255));
-    if (std::any_of(level.begin(), level.end(),
-                    [&](const cv::Vec4b& texel) { return texel[3] < min_alpha; })) {
-        texture.min_alpha = min_alpha;
-        multiply_by_alpha(level);
-    }
+    const auto least =
+        options.blends ? 255 : static_cast<int>(std::ceil(options.alpha_cutoff * 255));
+    texture.has_alpha = std::any_of(level.begin(), level.end(),
+                                    [&](const cv::Vec4b& texel) { return texel[3] < least; });
+    texture.min_alpha = texture.has_alpha && !options.blends ? least : 0;
 
     texture.texels.reserve(static_cast<std::size_t>(level.cols + 8) * (level.rows + 8) * 4 / 3);
-    append_level(texture, level);
-    while (level.total() > 1) {
+    if (texture.min_alpha > 0) {
+        cv::Mat4b finest = level.clone();
+        multiply_by_alpha(finest);
+        append_level(texture, finest);
+        for (cv::Vec4b& texel : level) {
+            texel = texel[3] < least ? cv::Vec4b() : cv::Vec4b(texel[0], texel[1], texel[2], 255);
+        }
+    } else {
+        if (texture.has_alpha) {
+            multiply_by_alpha(level);
+        }
+        append_level(texture, level);
+    }
+    while (options.mipmaps && level.total() > 1) {
         level = halve(level);
         ++texture.last_level;
         append_level(texture, level);

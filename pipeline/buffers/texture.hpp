@@ -17,8 +17,10 @@ struct Texture {
     int width = 0;
     int height = 0;
     TextureOptions options;
-    // Filtered alpha below this is a hole; 0 if the texture has none. With holes, colours are
-    // stored times alpha, so that the colour of a hole does not bleed into its rim.
+    // If alpha counts, colours are stored times it, so that a hole's does not bleed into its rim.
+    bool has_alpha = false;
+    // Filtered alpha below this is a hole; 0 if the texture has none. With holes, the alpha of each
+    // smaller level is the share of it that is solid.
     int min_alpha = 0;
     int last_level = 0;
     std::array<std::int32_t, 16> level_starts{};

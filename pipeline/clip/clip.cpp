@@ -90,7 +90,7 @@ void add_whole(const DrawCall& draw, int triangle, const std::array<ClipVertex, 
     for (int i = 0; i < 3; ++i) {
         piece.corners[i] = draw.transform.to_screen(corners[i].position);
     }
-    if (!draw.culls(piece.signed_area())) {
+    if (!draw.culls(triangle, piece.signed_area())) {
         pieces.push_back(piece);
     }
 }
@@ -101,7 +101,7 @@ void add_fan(const DrawCall& draw, int triangle, const Polygon<ScreenCorner>& po
     for (int step = 1; step + 1 < polygon.size; ++step) {
         area += fan_area(polygon, 0, step);
     }
-    if (draw.culls(area)) {
+    if (draw.culls(triangle, area)) {
         return;
     }
     const int apex = best_apex(polygon);

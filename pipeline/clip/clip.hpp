@@ -24,6 +24,8 @@ struct Piece {
     std::array<std::array<float, 3>, 3> shares{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     int number = 0;  // Among its triangle's pieces.
 
+    // Its triangle's number in the frame.
+    std::int64_t id() const { return draw->first_triangle + triangle; }
     std::int64_t signed_area() const {
         return signed_double_area(corners[0], corners[1], corners[2]);
     }

@@ -34,18 +34,34 @@ scalar::GroupShader& PlainShader::shader() {
     group.draw = piece_.draw;
     group.count = 1;
     shader_.varyings.set(group);
+    if (group.draw->opacities != nullptr) {
+        shader_.varyings.set_for_alpha(group);
+    }
     return shader_;
 }
 
-bool PlainShader::is_hole(const Eigen::Vector3f& weights) {
-    return piece_.draw->has_holes() &&
-           shader().alpha_margin(only_triangle, {weights[1], weights[2]}) < 0;
+scalar::Alpha PlainShader::alpha(const Eigen::Vector3f& weights) {
+    return {*piece_.draw, shader().varyings, only_triangle, {weights[1], weights[2]}};
 }
 
-std::optional<Color> PlainShader::operator()(const Eigen::Vector3f& weights, int x, int y) {
-    if (is_hole(weights)) {
-        return std::nullopt;
+unsigned PlainShader::solid_samples(const Eigen::Vector3f& weights, int x, int y) {
+    if (!piece_.draw->has_holes()) {
+        return ~0U;
     }
+    const scalar::Alpha here = alpha(weights);
+    unsigned solid = 0;
+    for (int s = 0; s < samples_; ++s) {
+        solid |= here.margin(s, samples_, x, y, piece_.id()) >= 0 ? 1U << s : 0;
+    }
+    return solid;
+}
+
+Shaded PlainShader::operator()(const Eigen::Vector3f& weights, int x, int y) {
+    const unsigned solid = solid_samples(weights, x, y);
+    return {solid != 0 ? color(weights, x, y) : 0, solid};
+}
+
+Color PlainShader::color(const Eigen::Vector3f& weights, int x, int y) {
     scalar::GroupShader& own = shader();
     own.weights[0] = {weights[1], weights[2]};
     own.user.pixel[0][0] = x;
@@ -63,11 +79,8 @@ Eigen::Vector3f sample(const TextureSet& textures, tex_buf_id texture, const Eig
         scalar::texture_point(found, finite(uv.x()), finite(uv.y()),
                               filter == Filter::Trilinear ? footprint : Footprint{});
     if (filter == Filter::Nearest) {
-        const auto texel_center = [](float at, int size) {
-            const auto side = static_cast<float>(size);
-            return (std::min(std::floor(at * side), side - 1) + 0.5F) / side;
-        };
-        point = {texel_center(point.u, found.width), texel_center(point.v, found.height), 0};
+        point = {scalar::texel_center(point.u, found.width),
+                 scalar::texel_center(point.v, found.height), 0};
     }
     return Eigen::Vector3f(
         scalar::textured({255, 255, 255}, found, scalar::texel_at(found, point)).data());

@@ -2,25 +2,38 @@
 #pragma once
 
 #include <Eigen/Core>
-#include <optional>
 
 #include "pipeline/fragments/shading.inl.hpp"
 
 namespace rst::pipeline {
 
-// The colour of a piece, by the built-in shader or the user's; nothing in a texture's hole.
+// A pixel's colour, and a bit for each of its samples that lies in no hole.
+struct Shaded {
+    Color color = 0;
+    unsigned samples = 0;
+
+    bool has(int sample) const { return (samples >> sample & 1) != 0; }
+};
+
+// The colour of a piece, by the built-in shader or the user's.
 class PlainShader {
 public:
     // The piece must outlive it.
-    explicit PlainShader(const Piece& piece) : piece_(piece) {}
+    explicit PlainShader(const Piece& piece, int samples_per_pixel = 1)
+        : piece_(piece), samples_(samples_per_pixel) {}
 
-    std::optional<Color> operator()(const Eigen::Vector3f& weights, int x, int y);
-    bool is_hole(const Eigen::Vector3f& weights);
+    Shaded operator()(const Eigen::Vector3f& weights, int x, int y);
+    // Its two halves.
+    unsigned solid_samples(const Eigen::Vector3f& weights, int x, int y);
+    Color color(const Eigen::Vector3f& weights, int x, int y);
+    float opacity(const Eigen::Vector3f& weights) { return alpha(weights).opacity(); }
 
 private:
     scalar::GroupShader& shader();
+    scalar::Alpha alpha(const Eigen::Vector3f& weights);
 
     const Piece& piece_;
+    int samples_;
     bool is_set_up_ = false;  // Many pieces never show.
     scalar::GroupShader shader_;
 };
@@ -28,11 +41,10 @@ private:
 // In place of a colour, the triangle's number in the frame.
 class IdShader {
 public:
-    explicit IdShader(const Piece& piece)
-        : surface_(piece), id_(static_cast<Color>(piece.draw->first_triangle + piece.triangle)) {}
+    explicit IdShader(const Piece& piece) : surface_(piece), id_(static_cast<Color>(piece.id())) {}
 
-    std::optional<Color> operator()(const Eigen::Vector3f& weights, int /*x*/, int /*y*/) {
-        return surface_.is_hole(weights) ? std::nullopt : std::optional(id_);
+    Shaded operator()(const Eigen::Vector3f& weights, int x, int y) {
+        return {id_, surface_.solid_samples(weights, x, y)};
     }
 
 private:

@@ -9,8 +9,7 @@
 #include <array>
 #include <cstdint>
 
-#include "pipeline/fragments/texture_filter.inl.hpp"
-#include "pipeline/fragments/varyings.inl.hpp"
+#include "pipeline/fragments/alpha.inl.hpp"
 #include "pipeline/outputs/color.hpp"
 
 RST_BEGIN_LANES
@@ -83,12 +82,15 @@ public:
                 draw.colors != nullptr ? clamped(varyings.color, picks(i), i) : own_color(draw);
         }
         if (draw.texture != nullptr) {
-            apply_texture(*draw.texture, vectors, picks);
+            apply_texture(*draw.texture, vectors, picks, colors_);
         }
         if (draw.shader) {
             call_user(draw, count, picks);
         } else if (draw.shading != Shading::Unlit) {
             apply_shading(draw.shading, vectors, picks);
+        }
+        if (draw.emits) {
+            add_emission(draw, vectors, picks);
         }
         for (int i = 0; i < vectors; ++i) {
             const Vector& rgb = colors_[i];
@@ -100,17 +102,11 @@ public:
 
     // Whether the colours are the corners', with nothing done to them.
     static bool is_plain(const DrawCall& draw) {
-        return draw.texture == nullptr && draw.shading == Shading::Unlit && !draw.shader;
+        return draw.texture == nullptr && draw.shading == Shading::Unlit && !draw.shader &&
+               !draw.emits;
     }
     static RST_INLINE Vector own_color(const DrawCall& draw) {
         return {floats(draw.color[0]), floats(draw.color[1]), floats(draw.color[2])};
-    }
-
-    // Negative where the texture cuts a hole. It needs only the varyings' texture coordinates.
-    template <class Pick>
-    RST_INLINE Int alpha_margin(const Pick& pick, const Weights& at) const {
-        const Texture& texture = *group.draw->texture;
-        return alpha_of(texel_at(texture, point_in(texture, pick, at))) - ints(texture.min_alpha);
     }
 
     RST_INLINE std::uint32_t* fields_of(std::size_t vector) { return &fields[vector * lanes]; }
@@ -122,27 +118,38 @@ private:
                 three[2].clamped_at(pick, weights[i])};
     }
 
-    template <class Pick>
-    RST_INLINE TexturePoint point_in(const Texture& texture, const Pick& pick,
-                                     const Weights& at) const {
-        return texture_point(texture, varyings.tex_coord[0].at(pick, at),
-                             varyings.tex_coord[1].at(pick, at), varyings.footprint(pick, at));
-    }
+    using Colors = std::array<Vector, run_vectors>;
 
     template <class Picks>
-    void apply_texture(const Texture& texture, int vectors, const Picks& picks) {
+    void apply_texture(const Texture& texture, int vectors, const Picks& picks, Colors& colors) {
         for (int i = 0; i < vectors; ++i) {
-            texture_points_[i] = point_in(texture, picks(i), weights[i]);
+            texture_points_[i] = point_in(texture, varyings, picks(i), weights[i]);
         }
-        filter(texture, vectors);
+        filter(texture, vectors, colors);
     }
 
-    void filter(const Texture& texture, int vectors) {
+    void filter(const Texture& texture, int vectors, Colors& colors) {
         for (int i = 0; i < vectors; ++i) {
             find_texels(texture, texture_points_[i], lookups_[i]);
         }
         for (int i = 0; i < vectors; ++i) {
-            colors_[i] = textured(colors_[i], texture, trilinear(texture, lookups_[i]));
+            colors[i] = textured(colors[i], texture, trilinear(texture, lookups_[i]));
+        }
+    }
+
+    template <class Picks>
+    void add_emission(const DrawCall& draw, int vectors, const Picks& picks) {
+        for (int i = 0; i < vectors; ++i) {
+            emitted_[i] = {floats(draw.emission[0]), floats(draw.emission[1]),
+                           floats(draw.emission[2])};
+        }
+        if (draw.emission_texture != nullptr) {
+            apply_texture(*draw.emission_texture, vectors, picks, emitted_);
+        }
+        for (int i = 0; i < vectors; ++i) {
+            for (int channel = 0; channel < 3; ++channel) {
+                colors_[i][channel] = colors_[i][channel] + emitted_[i][channel];
+            }
         }
     }
 
@@ -196,7 +203,7 @@ private:
     }
 
     static_assert(run_vectors * lanes <= FragmentRun::capacity);
-    std::array<Vector, run_vectors> colors_;
+    Colors colors_, emitted_;
     std::array<Vector, run_vectors> normals_;
     std::array<TexturePoint, run_vectors> texture_points_;
     std::array<TextureLookup, run_vectors> lookups_;

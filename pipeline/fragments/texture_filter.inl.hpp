@@ -36,8 +36,17 @@ struct WideTexel {
 };
 
 RST_INLINE Float wrap(Float coordinate, Wrap mode) {
+    if (mode == Wrap::Mirror) {
+        const Float half = coordinate * floats(0.5F);
+        return floats(1) - magnitude(floats(1) - floats(2) * (half - round_down(half)));
+    }
     return mode == Wrap::Repeat ? coordinate - round_down(coordinate)
                                 : smaller(larger(coordinate, floats(0)), floats(1));
+}
+
+RST_INLINE Float texel_center(Float coordinate, int texels) {
+    const Float side = floats(static_cast<float>(texels));
+    return (smaller(round_down(coordinate * side), side - floats(1)) + floats(0.5F)) / side;
 }
 
 // u and v are in 0..1.
@@ -134,9 +143,15 @@ RST_INLINE TexturePoint texture_point(const Texture& texture, Float u, Float v,
         const Float up = dv * floats(static_cast<float>(texture.height));
         return across * across + up * up;
     };
-    return {wrap(u, texture.options.wrap_u), wrap(v, texture.options.wrap_v),
-            level_of_detail(texture, squared_texels(footprint[0], footprint[1]),
-                            squared_texels(footprint[2], footprint[3]))};
+    TexturePoint point{wrap(u, texture.options.wrap_u), wrap(v, texture.options.wrap_v),
+                       level_of_detail(texture, squared_texels(footprint[0], footprint[1]),
+                                       squared_texels(footprint[2], footprint[3]))};
+    if (texture.options.nearest) {
+        const auto is_enlarged = to_float(point.detail) < floats(1);
+        point.u = choose(is_enlarged, texel_center(point.u, texture.width), point.u);
+        point.v = choose(is_enlarged, texel_center(point.v, texture.height), point.v);
+    }
+    return point;
 }
 
 RST_INLINE WideTexel texel_at(const Texture& texture, const TexturePoint& point) {
@@ -152,9 +167,8 @@ RST_INLINE Int alpha_of(const WideTexel& texel) {
 // The colour times the texel, which is a fraction of 255.
 RST_INLINE std::array<Float, 3> textured(const std::array<Float, 3>& color, const Texture& texture,
                                          const WideTexel& texel) {
-    const Float scale = texture.min_alpha > 0
-                            ? floats(1) / larger(to_float(alpha_of(texel)), floats(1))
-                            : floats(1.0F / 255);
+    const Float scale = texture.has_alpha ? floats(1) / larger(to_float(alpha_of(texel)), floats(1))
+                                          : floats(1.0F / 255);
     return {color[0] * (to_float(to_int(shift_right<16>(texel.blue_red))) * scale),
             color[1] * (to_float(to_int(texel.green_alpha & words(255))) * scale),
             color[2] * (to_float(to_int(texel.blue_red & words(255))) * scale)};

@@ -55,6 +55,7 @@ public:
     std::array<Varying, 3> normal;    // Of the visible side, in eye space.
     std::array<Varying, 3> position;  // In eye space.
     std::array<Varying, 2> tex_coord;
+    std::array<Varying, 1> opacity;
     std::array<Varying, 2> share;  // Of the second and third corner, as the user gave them.
 
     void set(const TriangleGroup& group) {
@@ -66,11 +67,24 @@ public:
             if (draw.shading != Shading::Unlit || draw.shader) {
                 set_normals(group, first);
             }
-            if (draw.tex_coords != nullptr && (draw.texture != nullptr || draw.shader)) {
+            if (draw.tex_coords != nullptr &&
+                (draw.texture != nullptr || draw.shader || draw.emits)) {
                 set_tex_coords(group, first);
             }
             if (draw.shader) {
                 set_positions_and_shares(group, first);
+            }
+        }
+    }
+
+    // What is needed to find the holes.
+    void set_for_alpha(const TriangleGroup& group) {
+        for (int first = 0; first < group.count; first += lanes) {
+            if (group.draw->texture != nullptr) {
+                set_tex_coords(group, first);
+            }
+            if (group.draw->opacities != nullptr) {
+                set_each(opacity, fetch(group, group.draw->opacities->data(), first), group, first);
             }
         }
     }

@@ -10,7 +10,8 @@
 
 namespace rst::pipeline {
 
-// Blue in the lowest byte, then green, red and alpha. Alpha is 255 where something was drawn.
+// Blue in the lowest byte, then green, red and alpha. Alpha is how much of the
+// background is covered: 255 where something opaque was drawn.
 using Color = std::uint32_t;
 
 constexpr Color opaque = 0xFF000000;

@@ -31,35 +31,55 @@ MapWriter::MapWriter(int wanted, cv::Size size, DrawRange draws, Maps& maps) : d
 }
 
 void MapWriter::write(const SampleBuffer& ids) const {
+    std::vector<Color> row(ids.layout().width);
+    for (int y = 0; y < ids.layout().height; ++y) {
+        for (int x = 0; x < ids.layout().width; ++x) {
+            row[x] = ids.color(x, y, 0);
+        }
+        write_row(y, row, nullptr);
+    }
+}
+
+void MapWriter::write_row(int y, const std::vector<Color>& ids, const cv::Vec2f* points) const {
+    const auto row_of = [&](const cv::Mat& map, auto background) {
+        auto* row = reinterpret_cast<decltype(background)*>(
+            map.empty() ? nullptr : map.data + y * map.step[0]);
+        std::fill_n(row, map.empty() ? 0 : ids.size(), background);
+        return row;
+    };
+    Color* const triangle_ids = row_of(wanted_maps.triangle_ids, no_triangle);
+    int* const draw_ids = row_of(wanted_maps.draw_ids, -1);
+    float* const depths = row_of(wanted_maps.depth, 0.0F);
+    std::array<float, 3>* const shares = row_of(wanted_maps.barycentrics, std::array<float, 3>{});
+    const auto put = [](auto* row, std::size_t x, const auto& value) {
+        if (row != nullptr) {
+            row[x] = value();
+        }
+    };
+
     scalar::TriangleGroup group;
     scalar::RayPlanes planes;
     Color current = no_triangle;
-    for (int y = 0; y < ids.layout().height; ++y) {
-        for (int x = 0; x < ids.layout().width; ++x) {
-            const Color id = ids.color(x, y, 0);
-            const bool is_hit = id != no_triangle;
-            if (is_hit && std::exchange(current, id) != id) {
-                const auto is_begun = [id](const DrawCall& draw) {
-                    return draw.first_triangle <= id;
-                };
-                group.draw = std::partition_point(draws_.begin(), draws_.end(), is_begun) - 1;
-                const auto triangle = static_cast<int>(id - group.draw->first_triangle);
-                group.set_triangle(0, group.draw->corners_of(triangle).data(), triangle);
-                group.count = 1;
-                planes.set(group, true);
-            }
-            const auto put = [&](const cv::Mat& map, auto value) {
-                if (!map.empty()) {
-                    reinterpret_cast<decltype(value)*>(map.data + y * map.step[0])[x] = value;
-                }
-            };
-            const scalar::Ray ray = planes.ray(static_cast<float>(x), static_cast<float>(y));
-            put(wanted_maps.triangle_ids, id);
-            put(wanted_maps.draw_ids, is_hit ? group.draw->id : -1);
-            put(wanted_maps.depth, is_hit ? planes.distance(0, ray) : 0.0F);
-            put(wanted_maps.barycentrics,
-                is_hit ? planes.barycentrics(group, 0, ray) : std::array<float, 3>{});
+    for (std::size_t x = 0; x < ids.size(); ++x) {
+        const Color id = ids[x];
+        if (id == no_triangle) {
+            continue;
         }
+        if (std::exchange(current, id) != id) {
+            const auto is_begun = [id](const DrawCall& draw) { return draw.first_triangle <= id; };
+            group.draw = std::partition_point(draws_.begin(), draws_.end(), is_begun) - 1;
+            const auto triangle = static_cast<int>(id - group.draw->first_triangle);
+            group.set_triangle(0, group.draw->corners_of(triangle).data(), triangle);
+            group.count = 1;
+            planes.set(group, shares != nullptr);
+        }
+        const scalar::Ray ray = points != nullptr
+                                    ? planes.ray(points[x][0], points[x][1])
+                                    : planes.ray(static_cast<float>(x), static_cast<float>(y));
+        put(triangle_ids, x, [&] { return id; });
+        put(draw_ids, x, [&] { return group.draw->id; });
+        put(depths, x, [&] { return planes.distance(0, ray); });
+        put(shares, x, [&] { return planes.barycentrics(group, 0, ray); });
     }
 }
 

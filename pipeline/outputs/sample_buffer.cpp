@@ -37,6 +37,7 @@ void FrameLayout::check_sample(int x, int y, int sample) const {
 void SampleBuffer::clear_color(Color background) {
     background_ = background;
     color_is_clear_ = true;
+    is_blended = false;
 }
 
 void SampleBuffer::prepare() {

@@ -50,6 +50,8 @@ public:
 
     const FrameLayout& layout() const { return layout_; }
 
+    bool is_blended = false;  // Whether any alpha may lie between 0 and 255.
+
     void clear_color(Color background);
     void clear_depth() { depth_is_clear_ = true; }
     bool is_blank() const { return color_is_clear_ && depth_is_clear_; }

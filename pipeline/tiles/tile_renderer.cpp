@@ -35,7 +35,7 @@ const Crew& TileRenderer::crew() {
 
 void TileRenderer::render(DrawRange draws, const FrameLayout& layout, const Output& output) {
     stores_.resize(std::min(crew().workers, max_bins / layout.tile_count()));
-    make_clusters(draws);
+    make_clusters(draws, output.maps != nullptr);
     Pass pass{draws, layout, stores_, output, ++pass_count_};
     for (const DrawCall& draw : draws) {
         pass.culls |= draw.culling != Culling::None;
@@ -46,10 +46,11 @@ void TileRenderer::render(DrawRange draws, const FrameLayout& layout, const Outp
     render_region(pass, {0, 0, layout.tiles_across, layout.tiles_down});
 }
 
-void TileRenderer::make_clusters(DrawRange draws) {
+void TileRenderer::make_clusters(DrawRange draws, bool with_blended) {
+    const auto is_left_out = [&](const DrawCall& draw) { return draw.blends && !with_blended; };
     std::vector<const Geometry*> small;
     for (const DrawCall& draw : draws) {
-        if (draw.geometry->has_clusters()) {
+        if (draw.geometry->has_clusters() || is_left_out(draw)) {
             continue;
         }
         if (draw.triangle_count() >= shared_mesh_triangles) {
@@ -65,7 +66,9 @@ void TileRenderer::make_clusters(DrawRange draws) {
     for (const DrawCall& draw : draws) {
         clusters_before_.push_back(
             clusters_before_.back() +
-            static_cast<std::int64_t>(draw.geometry->cluster_bounds().size()));
+            (is_left_out(draw)
+                 ? 0
+                 : static_cast<std::int64_t>(draw.geometry->cluster_bounds().size())));
     }
 }
 
@@ -96,7 +99,8 @@ bool TileRenderer::bin(const Pass& pass, cv::Rect region, std::int64_t max_bytes
         const std::int64_t end = total * (job + 1) / jobs;
         for (bool fits = bytes_left >= 0; fits && next < end; next = *after++) {
             const auto draw = static_cast<int>(after - clusters_before_.begin() - 1);
-            fits = binner.add_clusters(pass.draws[draw], draw, static_cast<int>(next - after[-1]),
+            fits = next == *after ||
+                   binner.add_clusters(pass.draws[draw], draw, static_cast<int>(next - after[-1]),
                                        static_cast<int>(std::min(end, *after) - after[-1]));
         }
     });

@@ -27,7 +27,7 @@ public:
     void render(DrawRange draws, const FrameLayout& layout, const Output& output);
 
 private:
-    void make_clusters(DrawRange draws);
+    void make_clusters(DrawRange draws, bool with_blended);
     void render_region(const Pass& pass, cv::Rect region);
     // Returns whether it all fitted.
     bool bin(const Pass& pass, cv::Rect region, std::int64_t max_bytes);

@@ -25,7 +25,7 @@ struct DepthTest {
     const TriangleTable& table;
     const SampleOffsets& pattern;
     TileSamples<Samples>& samples;
-    const GroupShader* holes;  // Set up for the group, if its texture has any.
+    const GroupShader* holes;  // Set up for the group, if it has any.
     int first_slot;
     float doubt;  // Planes that are this close may be the wrong way round.
 
@@ -58,11 +58,17 @@ private:
         }
         const Float x = float_pixels.x(patch);
         const Float y = float_pixels.y(patch);
+        std::array<IntMask, Samples> solid;
         if constexpr (Holes) {
-            // A pixel in a hole is put outside the first edge.
             const PickOne pick{place};
-            const Int alpha = holes->alpha_margin(pick, weights_at(holes->group, pick, x, y));
-            edges[0] = choose(alpha < ints(0), ints(INT32_MIN), edges[0]);
+            const DrawCall& draw = *holes->group.draw;
+            const Alpha alpha(draw, holes->varyings, pick, weights_at(holes->group, pick, x, y));
+            for (int s = 0; s < Samples; ++s) {
+                solid[s] =
+                    alpha.margin(s, Samples, int_pixels.x(patch) + ints(table.origin().x),
+                                 int_pixels.y(patch) + ints(table.origin().y),
+                                 draw.first_triangle + holes->group.triangle[place]) > ints(-1);
+            }
         }
         const Float at_pixel =
             multiply_add(floats(setup.per_x[place]), x, floats(setup.per_y[place]) * y);
@@ -75,6 +81,9 @@ private:
             IntMask inside = edges[0] > ints(setup.limit[0][s][place]);
             inside = and_greater(inside, edges[1], ints(setup.limit[1][s][place]));
             inside = and_greater(inside, edges[2], ints(setup.limit[2][s][place]));
+            if constexpr (Holes) {
+                inside = hn::And(inside, solid[s]);
+            }
             nearness[s] = at_pixel + floats(setup.at_sample[s][place]);
             const Float lead = nearness[s] - load(&samples.nearness[place_of(patch, s)]);
             margins[s] = hn::IfThenElseZero(for_floats(inside), floats(-doubt) - lead);

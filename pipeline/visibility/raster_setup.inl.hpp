@@ -84,7 +84,10 @@ private:
         }
         std::array<float, lanes> sign{};
         for (int lane = 0; lane < lanes && first + lane < table.size(); ++lane) {
-            const Culling culling = table.draw(first + lane).culling;
+            const DrawCall& draw = table.draw(first + lane);
+            const Culling culling = draw.culls_some
+                                        ? draw.culling_of(std::get<1>(table.turn(first + lane)))
+                                        : draw.culling;
             sign[lane] = culling == Culling::Back ? 1.0F : culling == Culling::Front ? -1.0F : 0.0F;
         }
         return for_ints(hn::Or(area == floats(0), area * load(sign.data()) > floats(0)));

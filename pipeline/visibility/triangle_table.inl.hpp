@@ -85,6 +85,7 @@ public:
         pieces_.clear();
     }
 
+    cv::Point origin() const { return rect_.tl(); }
     int size() const { return size_; }
     void truncate(int size) { size_ = size; }
 

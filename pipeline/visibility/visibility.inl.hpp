@@ -153,9 +153,7 @@ private:
             std::array<std::int32_t, group_size + lanes> slots;
             std::iota(slots.begin(), slots.end(), tested_);
             table.fill(count, slots.data(), shader_.group);
-            for (int first = 0; first < count; first += lanes) {
-                shader_.varyings.set_tex_coords(shader_.group, first);
-            }
+            shader_.varyings.set_for_alpha(shader_.group);
         } else {
             cover_ = occlusion_.add_occluders(setup_, count, size_);
         }

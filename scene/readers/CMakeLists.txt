@@ -1,24 +1,40 @@
 # The model readers, as part of rst_scene.
 target_sources(rst_scene PRIVATE
-  ../load_mesh.cpp
-  ../mesh.cpp
-  build_mesh.cpp
-  file_finder.cpp
-  input.cpp
-  mtl.cpp
-  normals.cpp
-  obj.cpp
-  ply.cpp
-  ply_header.cpp
-  picture_checks.cpp
-  stl.cpp
-  text.cpp
-  textures.cpp
-  triangulate.cpp)
+    build_mesh.cpp file_finder.cpp input.cpp materials.cpp mtl.cpp normals.cpp obj.cpp
+    picture_checks.cpp ply.cpp ply_header.cpp stl.cpp text.cpp textures.cpp triangulate.cpp twins.cpp)
 
 if(assimp_FOUND)
-  target_sources(rst_scene PRIVATE assimp.cpp)
-  target_link_libraries(rst_scene PRIVATE assimp::assimp)
+    target_sources(rst_scene PRIVATE assimp.cpp assimp_materials.cpp collada_text.cpp)
+    target_link_libraries(rst_scene PRIVATE assimp::assimp)
 else()
-  target_sources(rst_scene PRIVATE assimp_absent.cpp)
+    target_sources(rst_scene PRIVATE assimp_absent.cpp)
+endif()
+
+if(RST_STB_HEADERS)
+    target_sources(rst_scene PRIVATE tga.cpp)
+    target_include_directories(rst_scene SYSTEM PRIVATE ${RST_STB_HEADERS})
+else()
+    target_sources(rst_scene PRIVATE tga_absent.cpp)
+endif()
+
+if(NOT nlohmann_json_FOUND)
+    target_sources(rst_scene PRIVATE gltf/absent.cpp)
+    return()
+endif()
+target_sources(rst_scene PRIVATE gltf/accessor.cpp gltf/file.cpp gltf/gltf.cpp gltf/json.cpp
+    gltf/materials.cpp gltf/nodes.cpp gltf/primitive.cpp)
+target_link_libraries(rst_scene PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+if(draco_FOUND)
+    target_sources(rst_scene PRIVATE gltf/draco.cpp)
+    target_link_libraries(rst_scene PRIVATE draco::draco)
+else()
+    target_sources(rst_scene PRIVATE gltf/draco_absent.cpp)
+endif()
+
+if(meshoptimizer_FOUND)
+    target_sources(rst_scene PRIVATE gltf/meshopt.cpp)
+    target_link_libraries(rst_scene PRIVATE meshoptimizer::meshoptimizer)
+else()
+    target_sources(rst_scene PRIVATE gltf/meshopt_absent.cpp)
 endif()

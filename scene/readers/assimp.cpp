@@ -7,19 +7,20 @@
 #include <assimp/Importer.hpp>
 #include <assimp/LogStream.hpp>
 #include <cmath>
-#include <map>
 #include <mutex>
 #include <utility>
 
 #include "scene/readers/assimp_files.hpp"
+#include "scene/readers/assimp_materials.hpp"
 #include "scene/readers/gltf_extensions.hpp"
 #include "scene/readers/readers.hpp"
 #include "scene/readers/text.hpp"
-#include "scene/readers/textures.hpp"
 #include "scene/readers/welder.hpp"
 
 namespace rst::readers {
 namespace {
+
+constexpr const char* bad_index = "a face uses a vertex that the file does not have";
 
 /// Assimp drops glTF faces with bad indices and says so only in its log. The log is global, so
 /// imports take turns while this listens; a logger that the application set up stays in place.
@@ -59,35 +60,33 @@ private:
 };
 
 const aiScene& import_scene(Assimp::Importer& importer, const std::filesystem::path& path,
-                            Report& report) {
+                            AssimpFormat format, Report& report) {
     // Otherwise a file of only bones, cameras or lights yields invented triangles.
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    for (const char* unused : {AI_CONFIG_IMPORT_FBX_READ_CAMERAS, AI_CONFIG_IMPORT_FBX_READ_LIGHTS,
+                               AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS}) {
+        importer.SetPropertyBool(unused, false);
+    }
     importer.SetIOHandler(new AssimpFiles(path, report));  // The importer owns it.
     DroppedFaceWatch watch;
-    const aiScene* scene = importer.ReadFile(path.u8string(), aiProcess_ValidateDataStructure);
+    const aiScene* scene = nullptr;
+    // Assimp's validation refuses a file for its cameras and lights too, so indices are checked
+    // here.
+    report.run_assimp([&] {
+        scene = importer.ReadFile(path.u8string(), format == AssimpFormat::Gltf
+                                                       ? unsigned{aiProcess_ValidateDataStructure}
+                                                       : 0);
+    });
     if (watch.saw_dropped_faces()) {
-        throw ReadError("a face uses a vertex that the file does not have");
+        throw ReadError(bad_index);
     }
     if (scene == nullptr || scene->mRootNode == nullptr) {
-        throw ReadError("Assimp cannot read it: " + std::string(trim(importer.GetErrorString())));
+        const std::string_view cause = trim(importer.GetErrorString());
+        const bool is_huge = cause.find("bad_a") != std::string_view::npos;
+        throw ReadError(is_huge ? "it is damaged, or too large for this machine"
+                                : "Assimp cannot read it: " + in_quotes(cause));
     }
     return *scene;
-}
-
-/// All of them, though only the colour and the opacity are drawn.
-void report_texture_files(const aiScene& scene, const std::filesystem::path& folder,
-                          Report& report) {
-    FileFinder finder(report);
-    for (unsigned i = 0; i < scene.mNumMaterials; ++i) {
-        const aiMaterial& material = *scene.mMaterials[i];
-        for (unsigned j = 0; j < material.mNumProperties; ++j) {
-            const aiMaterialProperty& property = *material.mProperties[j];
-            if (aiString name; material.Get(_AI_MATKEY_TEXTURE_BASE, property.mSemantic,
-                                            property.mIndex, name) == AI_SUCCESS) {
-                finder.find(folder, name.C_Str());
-            }
-        }
-    }
 }
 
 struct Instance {
@@ -114,6 +113,10 @@ std::vector<Instance> find_instances(const aiScene& scene, const Eigen::Affine3d
         const auto [node, to_file] = pending.back();
         pending.pop_back();
         for (unsigned i = 0; i < node->mNumMeshes; ++i) {
+            if (node->mMeshes[i] >= scene.mNumMeshes ||
+                scene.mMeshes[node->mMeshes[i]] == nullptr) {
+                throw ReadError("a node uses a mesh that the file does not have");
+            }
             instances.push_back({scene.mMeshes[node->mMeshes[i]], to_file});
         }
         for (unsigned i = node->mNumChildren; i-- > 0;) {
@@ -135,59 +138,48 @@ void check_size(const std::vector<Instance>& instances) {
     RawMesh::check_point_count(vertices);
 }
 
-float linear_to_srgb(float linear) {
-    return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-}
-
-/// KHR_texture_transform, for coordinates whose v Assimp has flipped. Assimp rewrites the offset
-/// for a turn about the picture's centre, which is undone here first.
-Eigen::Affine2f gltf_uv_transform(const aiUVTransform& given) {
-    const Eigen::Vector2f scale(given.mScaling.x, given.mScaling.y);
-    const float sine = std::sin(-given.mRotation);
-    const float cosine = std::cos(given.mRotation);
-    const Eigen::Vector2f offset(
-        given.mTranslation.x - scale.x() * (sine - cosine + 1) / 2,
-        scale.y() * (sine + cosine - 1) / 2 + 1 - scale.y() - given.mTranslation.y);
-    Eigen::Affine2f flip = Eigen::Affine2f::Identity();
-    flip.translate(Eigen::Vector2f(0, 1)).scale(Eigen::Vector2f(1, -1));
-    Eigen::Affine2f transform = flip;
-    return transform.translate(offset).rotate(given.mRotation).scale(scale) * flip;
-}
-
-Eigen::Affine2f plain_uv_transform(const aiUVTransform& given) {
-    const Eigen::Vector2f centre(0.5F, 0.5F);
-    Eigen::Affine2f transform = Eigen::Affine2f::Identity();
-    transform.translate(Eigen::Vector2f(given.mTranslation.x, given.mTranslation.y));
-    transform.translate(centre).rotate(given.mRotation).translate(-centre);
-    return transform.scale(Eigen::Vector2f(given.mScaling.x, given.mScaling.y));
-}
-
-/// A cut-out is the nearest that the rasterizer has to BLEND.
-float alpha_cutoff_of(const aiMaterial& source) {
-    aiString mode;
-    source.Get("$mat.gltf.alphaMode", 0, 0, mode);
-    float cutoff = Material().alpha_cutoff;
-    if (mode == aiString("MASK")) {
-        source.Get("$mat.gltf.alphaCutoff", 0, 0, cutoff);
+/// FBX says so itself. For the others, Assimp turns its own root node until y is up.
+Eigen::Vector3d up_of(const aiScene& scene, AssimpFormat format) {
+    int axis = 1;
+    int sign = 1;
+    if (format == AssimpFormat::Fbx && scene.mMetaData != nullptr) {
+        scene.mMetaData->Get("UpAxis", axis);
+        scene.mMetaData->Get("UpAxisSign", sign);
+    } else if (format != AssimpFormat::Gltf) {
+        transform_of(*scene.mRootNode).linear().row(1).cwiseAbs().maxCoeff(&axis);
     }
-    return mode == aiString("OPAQUE") || !(cutoff > 0) ? 0 : cutoff;
+    return Eigen::Vector3d::Unit(std::clamp(axis, 0, 2)) * (sign < 0 ? -1 : 1);
+}
+
+/// Assimp keeps vertices and transforms in float, whatever the file has.
+void warn_of_lost_precision(const std::vector<Eigen::Vector3d>& points, Report& report) {
+    Eigen::AlignedBox3d box;
+    for (const Eigen::Vector3d& point : points) {
+        box.extend(point);
+    }
+    if (!points.empty() && box.center().cwiseAbs().maxCoeff() > 1000 * box.sizes().maxCoeff()) {
+        report.warn(
+            "it lies so far from the origin that Assimp's floats blur it; move it nearer, or "
+            "export it as OBJ, PLY or glTF");
+    }
 }
 
 class SceneReader {
 public:
-    SceneReader(const aiScene& scene, std::filesystem::path folder, bool is_gltf, Report& report)
+    SceneReader(const aiScene& scene, const std::filesystem::path& folder, AssimpFormat format,
+                Report& report)
         : scene_(scene),
-          folder_(std::move(folder)),
-          is_gltf_(is_gltf),
-          report_(report),
-          textures_(report),
+          format_(format),
+          materials_(scene, folder, format, report),
           welder_(raw_.points) {}
 
     RawMesh read() {
+        raw_.is_gltf = format_ == AssimpFormat::Gltf;
+        raw_.up = up_of(scene_, format_);
         // Outside glTF the root is Assimp's own. It changes the units and the up axis, which would
         // take depths and camera poses out of the file's coordinates.
         const std::vector<Instance> instances = find_instances(
-            scene_, is_gltf_ ? transform_of(*scene_.mRootNode) : Eigen::Affine3d::Identity());
+            scene_, raw_.is_gltf ? transform_of(*scene_.mRootNode) : Eigen::Affine3d::Identity());
         check_size(instances);
         for (const Instance& instance : instances) {
             add_instance(instance);
@@ -196,105 +188,14 @@ public:
     }
 
 private:
-    struct MaterialUse {
-        int material = none;
-        unsigned uv_channel = 0;
-    };
-
-    Eigen::Vector3f display_color(const aiColor4D& color) const {
-        const Eigen::Vector3f rgb(color.r, color.g, color.b);
-        return 255 * (is_gltf_ ? Eigen::Vector3f(rgb.unaryExpr(&linear_to_srgb)) : rgb);
-    }
-
-    const Image* load_image(const aiMaterial& source, aiTextureType type) {
-        aiString name;
-        if (source.GetTexture(type, 0, &name) != AI_SUCCESS || name.length == 0) {
-            return nullptr;
-        }
-        const aiTexture* embedded = scene_.GetEmbeddedTexture(name.C_Str());
-        if (embedded == nullptr || embedded->mHeight != 0) {
-            return textures_.from_file(folder_, name.C_Str());
-        }
-        // With no height, the width counts the bytes of an image file.
-        return textures_.from_bytes(
-            "embedded " + std::string(name.C_Str()),
-            {reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth});
-    }
-
-    Wrap to_wrap(int mode) {
-        if (mode == aiTextureMapMode_Mirror) {
-            report_.warn("a texture that repeats mirrored is drawn with a plain repeat");
-        }
-        const bool clamps = mode == aiTextureMapMode_Clamp || mode == aiTextureMapMode_Decal;
-        return clamps ? Wrap::Clamp : Wrap::Repeat;
-    }
-
-    void read_mapping(const aiMaterial& source, aiTextureType type, RawMaterial& raw) {
-        int mode_u = aiTextureMapMode_Wrap;
-        int mode_v = aiTextureMapMode_Wrap;
-        source.Get(AI_MATKEY_MAPPINGMODE_U(type, 0), mode_u);
-        source.Get(AI_MATKEY_MAPPINGMODE_V(type, 0), mode_v);
-        raw.material.wrap_u = to_wrap(mode_u);
-        raw.material.wrap_v = to_wrap(mode_v);
-        aiUVTransform given;
-        if (source.Get(AI_MATKEY_UVTRANSFORM(type, 0), given) == AI_SUCCESS) {
-            raw.tex_coord_transform =
-                is_gltf_ ? gltf_uv_transform(given) : plain_uv_transform(given);
-        }
-    }
-
-    /// Assimp makes up a material for meshes that have none; in glTF 2 it is always the last.
-    bool is_made_up(unsigned index) const {
-        const aiMaterial& source = *scene_.mMaterials[index];
-        aiString text;
-        source.Get(AI_MATKEY_NAME, text);
-        if (!is_gltf_) {
-            return (text == aiString(AI_DEFAULT_MATERIAL_NAME) || text == aiString("%%%DEFAULT")) &&
-                   source.GetTextureCount(aiTextureType_DIFFUSE) == 0;
-        }
-        const bool is_version_2 = source.Get("$mat.gltf.alphaMode", 0, 0, text) == AI_SUCCESS;
-        return is_version_2 && index + 1 == scene_.mNumMaterials;
-    }
-
-    MaterialUse add_material(const aiMaterial& source) {
-        RawMaterial& raw = raw_.materials.emplace_back();
-        aiString name;
-        source.Get(AI_MATKEY_NAME, name);
-        raw.material.name = name.C_Str();
-        raw.material.alpha_cutoff = alpha_cutoff_of(source);
-
-        const Image* color = load_image(source, aiTextureType_DIFFUSE);
-        const Image* opacity = load_image(source, aiTextureType_OPACITY);
-        textures_.apply(color, opacity, raw.material);
-        // Only in glTF does the colour tint the texture; elsewhere the texture replaces it.
-        aiColor4D diffuse;
-        if ((is_gltf_ || color == nullptr) &&
-            source.Get(AI_MATKEY_COLOR_DIFFUSE, diffuse) == AI_SUCCESS) {
-            raw.material.color = display_color(diffuse);
-        }
-        const aiTextureType type = color != nullptr ? aiTextureType_DIFFUSE : aiTextureType_OPACITY;
-        read_mapping(source, type, raw);
-        int channel = 0;
-        source.Get(AI_MATKEY_UVWSRC(type, 0), channel);
-        return {static_cast<int>(raw_.materials.size() - 1), static_cast<unsigned>(channel)};
-    }
-
-    MaterialUse use_material(unsigned index) {
-        const auto [place, is_new] = uses_.try_emplace(index);
-        if (is_new && index < scene_.mNumMaterials && !is_made_up(index)) {
-            place->second = add_material(*scene_.mMaterials[index]);
-        }
-        return place->second;
-    }
-
     static Eigen::Vector3d to_eigen(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
     std::vector<Corner> add_vertices(const Instance& instance, unsigned uv_channel) {
         const aiMesh& mesh = *instance.mesh;
         const Eigen::Matrix3d normal_matrix = instance.to_file.linear().inverse().transpose();
         const unsigned channel = mesh.HasTextureCoords(uv_channel) ? uv_channel : 0;
-        std::vector<Corner> vertices(mesh.mNumVertices);
-        for (unsigned i = 0; i < mesh.mNumVertices; ++i) {
+        std::vector<Corner> vertices(mesh.HasPositions() ? mesh.mNumVertices : 0);
+        for (unsigned i = 0; i < vertices.size(); ++i) {
             const Eigen::Vector3d point = instance.to_file * to_eigen(mesh.mVertices[i]);
             if (!point.unaryExpr(&narrow).allFinite()) {
                 throw ReadError("vertex " + std::to_string(i) + " of mesh " +
@@ -310,14 +211,14 @@ private:
                 vertices[i].tex_coord = raw_.tex_coords.add({uv.x, uv.y});
             }
             if (mesh.HasVertexColors(0)) {
-                vertices[i].color = raw_.colors.add(display_color(mesh.mColors[0][i]));
+                vertices[i].color = raw_.colors.add(materials_.display_color(mesh.mColors[0][i]));
             }
         }
         return vertices;
     }
 
     void add_instance(const Instance& instance) {
-        const MaterialUse use = use_material(instance.mesh->mMaterialIndex);
+        const AssimpMaterials::Use use = materials_.use(instance.mesh->mMaterialIndex, raw_);
         const std::vector<Corner> vertices = add_vertices(instance, use.uv_channel);
         const bool is_mirrored = instance.to_file.linear().determinant() < 0;
         std::vector<Corner> ring;
@@ -325,6 +226,9 @@ private:
             const aiFace& face = instance.mesh->mFaces[i];
             ring.clear();
             for (unsigned corner = 0; corner < face.mNumIndices; ++corner) {
+                if (face.mIndices[corner] >= vertices.size()) {
+                    throw ReadError(bad_index);
+                }
                 ring.push_back(vertices[face.mIndices[corner]]);
             }
             if (is_mirrored) {
@@ -335,13 +239,10 @@ private:
     }
 
     const aiScene& scene_;
-    std::filesystem::path folder_;
-    bool is_gltf_;
-    Report& report_;
-    Textures textures_;
+    AssimpFormat format_;
+    AssimpMaterials materials_;
     RawMesh raw_;
     Welder welder_;
-    std::map<unsigned, MaterialUse> uses_;
 };
 
 }  // namespace
@@ -350,15 +251,20 @@ RawMesh read_with_assimp(const std::filesystem::path& path, Report& report) {
     if (has_utf16_mark(Input(path).peek(2))) {
         throw ReadError(not_text);
     }
-    const bool is_gltf = starts_with(lower_case(path.extension().u8string()), ".gl");
-    if (is_gltf) {
+    const std::string extension = lower_case(path.extension().u8string());
+    const AssimpFormat format = extension == ".fbx"   ? AssimpFormat::Fbx
+                                : extension == ".dae" ? AssimpFormat::Collada
+                                : extension == ".3ds" ? AssimpFormat::ThreeDs
+                                                      : AssimpFormat::Gltf;
+    if (format == AssimpFormat::Gltf) {
         check_gltf_extensions(path, report);
     }
     Assimp::Importer importer;
-    const aiScene& scene = import_scene(importer, path, report);
-    report_texture_files(scene, path.parent_path(), report);
+    const aiScene& scene = import_scene(importer, path, format, report);
     report.progress(reading_share);
-    return SceneReader(scene, path.parent_path(), is_gltf, report).read();
+    RawMesh raw = SceneReader(scene, path.parent_path(), format, report).read();
+    warn_of_lost_precision(raw.points, report);
+    return raw;
 }
 
 bool has_assimp() {

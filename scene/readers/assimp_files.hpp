@@ -1,4 +1,4 @@
-// Opens files for Assimp, working round two kinds of valid file that it would refuse.
+// Opens files for Assimp, working round valid ones that it would refuse.
 #pragma once
 
 #include <assimp/DefaultIOSystem.h>
@@ -9,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include "scene/readers/collada_text.hpp"
 #include "scene/readers/file_finder.hpp"
 #include "scene/readers/input.hpp"
 #include "scene/readers/text.hpp"
@@ -18,7 +19,11 @@ namespace rst::readers {
 class AssimpFiles : public Assimp::IOSystem {
 public:
     AssimpFiles(std::filesystem::path model, Report& report)
-        : model_(std::move(model)), finder_(report) {}
+        : model_(std::move(model)),
+          finder_(report),
+          collada_(is_keyword(model_.extension().u8string(), ".dae")
+                       ? collada_for_assimp(read_whole(model_))
+                       : "") {}
 
     bool Exists(const char* name) const override { return disk_.Exists(name); }
     char getOsSeparator() const override { return disk_.getOsSeparator(); }
@@ -28,11 +33,8 @@ public:
         if (name != model_.u8string()) {
             return open_companion(name, mode);
         }
-        if (!is_keyword(model_.extension().u8string(), ".dae")) {
-            return disk_.Open(name, mode);
-        }
         if (collada_.empty()) {
-            collada_ = without_space_after_tags(model_);
+            return disk_.Open(name, mode);
         }
         return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(collada_.data()),
                                           collada_.size());
@@ -47,20 +49,6 @@ private:
         }
         const auto path = finder_.find(model_.parent_path(), name);
         return path ? disk_.Open(path->u8string().c_str(), mode) : nullptr;
-    }
-
-    /// Assimp 5 cannot parse a number that follows its tag after a space, as in `<color> 1 0 0 1`.
-    static std::string without_space_after_tags(const std::filesystem::path& path) {
-        Input input(path);
-        std::string text(input.take(input.remaining()));
-        std::size_t length = 0;
-        for (const char c : text) {
-            if (length == 0 || text[length - 1] != '>' || !is_space(c)) {
-                text[length++] = c;
-            }
-        }
-        text.resize(length);
-        return text;
     }
 
     std::filesystem::path model_;

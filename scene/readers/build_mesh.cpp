@@ -3,18 +3,20 @@
 #include <numeric>
 #include <utility>
 
+#include "scene/framing.hpp"
+#include "scene/readers/materials.hpp"
 #include "scene/readers/normals.hpp"
 #include "scene/readers/readers.hpp"
 #include "scene/readers/text.hpp"
 #include "scene/readers/triangulate.hpp"
+#include "scene/readers/twins.hpp"
 
 namespace rst::readers {
 namespace {
 
-/// A model this many of its own sizes from the origin has lost four bits of each float.
-constexpr double far_in_model_sizes = 16;
 /// Looking no further back keeps the time linear; a missed twin costs only one spare vertex.
 constexpr std::size_t max_vertices_compared = 16;
+constexpr std::size_t points_surveyed = 10000;
 constexpr std::size_t points_per_progress_call = 1U << 16U;
 
 void require_faces(const RawMesh& raw, Report& report) {
@@ -29,6 +31,20 @@ void require_faces(const RawMesh& raw, Report& report) {
                         ", no faces; a point cloud must be meshed before it can be drawn");
     } else {
         throw ReadError("the file holds no faces");
+    }
+}
+
+void require_finite_corners(const RawMesh& raw) {
+    for (std::size_t i = 0; i < raw.point_of_corner.size() && !raw.bad_points.empty(); ++i) {
+        const int point = raw.point_of_corner[i];
+        for (int axis = 0; axis < 3; ++axis) {
+            if (std::isnan(narrow(raw.points[point][axis]))) {
+                const auto bad = std::lower_bound(raw.bad_points.begin(), raw.bad_points.end(),
+                                                  std::pair(point, std::uint64_t{0}));
+                throw ReadError(raw.place + " " + std::to_string(bad->second) + ": " +
+                                why_not_finite(raw.points[point][axis]));
+            }
+        }
     }
 }
 
@@ -89,10 +105,7 @@ Eigen::Vector3d choose_origin(const RawMesh& raw) {
     for (const int point : raw.point_of_corner) {
         box.extend(raw.points[point]);
     }
-    if (box.center().cwiseAbs().maxCoeff() > far_in_model_sizes * box.sizes().maxCoeff()) {
-        return box.center();
-    }
-    return Eigen::Vector3d::Zero();
+    return origin_for(box);
 }
 
 std::vector<Eigen::Vector3f> narrow_points(const std::vector<Eigen::Vector3d>& points,
@@ -104,45 +117,6 @@ std::vector<Eigen::Vector3f> narrow_points(const std::vector<Eigen::Vector3d>& p
         positions.emplace_back(narrow(offset.x()), narrow(offset.y()), narrow(offset.z()));
     }
     return positions;
-}
-
-/// Calls `visit(corner, tex_coord)` for each corner of `part` that has texture coordinates.
-template <typename Visit>
-void for_each_tex_coord(const RawMesh& raw, const MeshPart& part, const Visit& visit) {
-    const std::size_t end = 3 * (part.first_triangle + part.triangle_count);
-    for (std::size_t corner = 3 * part.first_triangle; corner < end; ++corner) {
-        if (const Eigen::Vector2f* uv = raw.tex_coords.find(corner, raw.point_of_corner[corner])) {
-            visit(corner, *uv);
-        }
-    }
-}
-
-/// Bakes each material's scale and offset into the texture coordinates, and drops the textures
-/// that have no coordinates to go by.
-void fit_textures(RawMesh& raw, Report& report) {
-    std::vector<bool> is_mapped(raw.materials.size());
-    for (const MeshPart& part : raw.parts) {
-        if (part.material == none || raw.materials[part.material].material.texture.empty()) {
-            continue;
-        }
-        const Eigen::Affine2f& transform = raw.materials[part.material].tex_coord_transform;
-        const bool moves = transform.matrix() != Eigen::Matrix3f::Identity();
-        for_each_tex_coord(raw, part, [&](std::size_t corner, const Eigen::Vector2f& uv) {
-            is_mapped[part.material] = true;
-            if (moves) {
-                raw.tex_coords.set_index(corner, raw.tex_coords.add(transform * uv));
-            }
-        });
-    }
-    for (std::size_t i = 0; i < raw.materials.size(); ++i) {
-        Material& material = raw.materials[i].material;
-        if (!is_mapped[i] && !material.texture.empty()) {
-            material.texture.release();
-            report.warn("texture " + in_quotes(material.texture_name) +
-                        " was found but is not drawn, as its faces have no texture coordinates;"
-                        " export the model with UVs");
-        }
-    }
 }
 
 /// Leaves only finite values, with each normal either of unit length or zero.
@@ -167,6 +141,7 @@ void clean_attributes(RawMesh& raw, Report& report) {
     std::for_each(raw.colors.values.begin(), raw.colors.values.end(), clean_color);
     for (RawMaterial& each : raw.materials) {
         clean_color(each.material.color);
+        clean_color(each.material.emission);
     }
 }
 
@@ -206,11 +181,17 @@ public:
         mesh.triangles.resize(raw.triangle_count());
         mesh.positions.reserve(positions.size());
         mesh.normals.reserve(positions.size());
+        mesh.file_vertices.reserve(positions.size());
         mesh.colors.reserve(has_colors_ ? positions.size() : 0);
         mesh.tex_coords.reserve(has_tex_coords_ ? positions.size() : 0);
     }
 
+    CreaseNormals& crease_normals() { return crease_normals_; }
+
     void add_point(int point, const std::vector<int>& corners) {
+        if (corners.empty()) {
+            mesh_.unused_vertices.emplace_back(point, positions_[point]);
+        }
         const std::size_t first_vertex = mesh_.positions.size();
         const std::vector<Eigen::Vector3f>* computed = nullptr;
         for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -253,6 +234,7 @@ private:
             }
         }
         mesh_.positions.push_back(positions_[point]);
+        mesh_.file_vertices.push_back(point);
         mesh_.normals.push_back(vertex.normal);
         if (has_colors_) {
             mesh_.colors.push_back(vertex.color);
@@ -276,6 +258,13 @@ void make_vertices(const RawMesh& raw, const std::vector<Eigen::Vector3f>& posit
     const CornersByPoint corners_by_point(raw.point_of_corner, positions.size());
     VertexMaker maker(raw, positions, mesh);
     std::vector<int> corners;
+    // An odd step, so that it is not in time with a grid's rows.
+    const std::size_t step = positions.size() / points_surveyed | 1U;
+    for (std::size_t point = 0; point < positions.size() && raw.normals.values.empty();
+         point += step) {
+        corners_by_point.get(point, corners);
+        maker.crease_normals().survey(corners);
+    }
     for (std::size_t point = 0; point < positions.size(); ++point) {
         if (point % points_per_progress_call == 0) {
             const double done = static_cast<double>(point) / static_cast<double>(positions.size());
@@ -290,8 +279,10 @@ void make_vertices(const RawMesh& raw, const std::vector<Eigen::Vector3f>& posit
 
 Mesh build_mesh(RawMesh raw, Report& report) {
     require_faces(raw, report);
+    require_finite_corners(raw);
+    mark_twins(raw);
     recut_concave_polygons(raw);
-    fit_textures(raw, report);
+    settle_materials(raw, report);
     clean_attributes(raw, report);
 
     Mesh mesh;
@@ -301,6 +292,15 @@ Mesh build_mesh(RawMesh raw, Report& report) {
     const std::vector<Eigen::Vector3f> positions =
         narrow_points(std::exchange(raw.points, {}), mesh.origin);
     make_vertices(raw, positions, mesh, report);
+    for (std::size_t i = 0; i < mesh.positions.size() && !raw.opacities.empty(); ++i) {
+        const auto point = static_cast<std::size_t>(mesh.file_vertices[i]);
+        mesh.opacities.push_back(point < raw.opacities.size() ? raw.opacities[point] : 1);
+    }
+    if (!raw.one_sided.empty()) {
+        mesh.one_sided = std::move(raw.one_sided);
+        mesh.one_sided.resize(mesh.triangles.size());
+    }
+    mesh.up = raw.up;
     mesh.parts = std::move(raw.parts);
     for (RawMaterial& each : raw.materials) {
         each.material.name = as_text(each.material.name);

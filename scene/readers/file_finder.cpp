@@ -93,13 +93,23 @@ std::optional<fs::path> FileFinder::find_spelling(const fs::path& folder, std::s
     if (!starts_with(name, "//") && is_file(folder / written)) {
         return (folder / written).lexically_normal();
     }
-    std::vector<std::string> steps = last_steps(written);
-    for (; !steps.empty(); steps.erase(steps.begin())) {
-        if (std::optional<fs::path> found = descend(folder, steps)) {
-            return found;
+    // Gazebo keeps meshes/ beside materials/textures/, and names files from the folder above both.
+    for (const fs::path& top : {folder, folder / ".."}) {
+        std::vector<std::string> steps = last_steps(written);
+        for (; steps.size() > (top == folder ? 0 : 1); steps.erase(steps.begin())) {
+            if (std::optional<fs::path> found = descend(top, steps)) {
+                return found;
+            }
+        }
+        const std::string file = written.filename().u8string();
+        for (const std::vector<std::string>& usual :
+             {std::vector<std::string>{"textures", file}, {"materials", "textures", file}}) {
+            if (std::optional<fs::path> found = descend(top, usual)) {
+                return found;
+            }
         }
     }
-    return descend(folder, {"textures", written.filename().u8string()});
+    return std::nullopt;
 }
 
 std::optional<fs::path> FileFinder::descend(fs::path at, const std::vector<std::string>& steps) {

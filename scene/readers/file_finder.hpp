@@ -18,8 +18,9 @@ public:
     explicit FileFinder(Report& report) : report_(report) {}
 
     /// Looks for an ordinary file: at `name` as written, then at ever shorter tails of it under
-    /// `folder`, then in `folder`/textures. Quotes, backslashes, the wrong letter case, URL
-    /// escapes, GBK and a trailing comment do not hide it.
+    /// `folder`, then in its textures and materials/textures; then likewise in the folder above.
+    /// Quotes, backslashes, the wrong letter case, URL escapes, GBK and a trailing comment do not
+    /// hide it.
     std::optional<std::filesystem::path> find(const std::filesystem::path& folder,
                                               std::string_view name);
 

@@ -58,6 +58,20 @@ std::uint64_t readable_size(const std::filesystem::path& path) {
     return size;
 }
 
+std::string read_whole(const std::filesystem::path& path) {
+    std::string bytes(readable_size(path), '\0');
+    if (!std::ifstream(path, std::ios::binary)
+             .read(bytes.data(), static_cast<std::streamsize>(bytes.size()))) {
+        throw ReadError("reading failed; the file may have changed meanwhile");
+    }
+    return bytes;
+}
+
+const char* why_not_finite(double value) {
+    return std::isnan(value) ? "a value is NaN (not a number)"
+                             : "a value is infinite or beyond the limit of 3.4e38";
+}
+
 bool has_utf16_mark(std::string_view start) {
     return starts_with(start, "\xFF\xFE") || starts_with(start, "\xFE\xFF");
 }
@@ -161,11 +175,6 @@ std::string_view Input::take(std::size_t count) {
     return bytes;
 }
 
-std::string Input::place() const {
-    return reads_bytes_ ? "offset " + std::to_string(taken_offset_)
-                        : "line " + std::to_string(line_number_);
-}
-
 void Input::fail(const std::string& cause) const {
     throw ReadError(place() + ": " + cause);
 }
@@ -187,11 +196,8 @@ double Input::number(std::string_view word) const {
 }
 
 double Input::finite(double value) const {
-    if (std::isnan(value)) {
-        fail("a value is NaN (not a number)");
-    }
-    if (std::abs(value) > std::numeric_limits<float>::max()) {
-        fail("a value is infinite or beyond the limit of 3.4e38");
+    if (!(std::abs(value) <= std::numeric_limits<float>::max())) {
+        fail(why_not_finite(value));
     }
     return value;
 }

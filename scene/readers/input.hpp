@@ -22,6 +22,12 @@ inline constexpr const char* not_text =
 /// Whether `start`, the first bytes of a file, is the byte-order mark of UTF-16.
 bool has_utf16_mark(std::string_view start);
 
+/// Why no float can hold the value.
+const char* why_not_finite(double value);
+
+/// All of an ordinary file.
+std::string read_whole(const std::filesystem::path& path);
+
 enum class ByteOrder { Little, Big };
 
 /// The unsigned integer that up to eight bytes spell, on a machine of either byte order.
@@ -56,7 +62,9 @@ public:
     bool line_was_cut() const { return line_was_cut_; }
 
     /// "line 12" after `next_line`, "offset 345" after `take`.
-    std::string place() const;
+    std::string place() const { return place_unit() + " " + std::to_string(place_number()); }
+    std::string place_unit() const { return reads_bytes_ ? "offset" : "line"; }
+    std::uint64_t place_number() const { return reads_bytes_ ? taken_offset_ : line_number_; }
     [[noreturn]] void fail(const std::string& cause) const;
 
     /// `word` as a number, which may be NaN or infinite; fails with the cause if it is none.

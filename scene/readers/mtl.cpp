@@ -71,6 +71,12 @@ void read_property(std::string_view keyword, std::string_view text, const Input&
                    MaterialLibrary::Definition& definition) {
     if (is_keyword(keyword, "kd")) {
         definition.color = parse_color(before_comment(text), input);
+    } else if (is_keyword(keyword, "d") || is_keyword(keyword, "tr")) {
+        text = before_comment(text);
+        const std::string_view first = take_word(text);
+        const float value =
+            narrow(input.finite_number(is_keyword(first, "-halo") ? take_word(text) : first));
+        (keyword.size() == 1 ? definition.opacity : definition.transparency) = value;
     } else if (is_keyword(keyword, "map_kd")) {
         definition.color_map = parse_map(text, input);
     } else if (is_keyword(keyword, "map_d")) {
@@ -181,6 +187,16 @@ const Image* MaterialLibrary::load_image(const Definition& definition, const Map
     return textures_.from_file(find_map(definition, map), map.file_name);
 }
 
+std::optional<std::string> MaterialLibrary::only_textured() const {
+    std::vector<std::string> names;
+    for (const auto& [name, definition] : definitions_) {
+        if (!definition.color_map.file_name.empty()) {
+            names.push_back(name);
+        }
+    }
+    return names.size() == 1 ? std::optional(names[0]) : std::nullopt;
+}
+
 std::optional<RawMaterial> MaterialLibrary::load(const std::string& name) {
     const Definition* definition = find(name);
     if (definition == nullptr) {
@@ -201,6 +217,7 @@ std::optional<RawMaterial> MaterialLibrary::load(const std::string& name) {
     if (definition->color_map.file_name.empty() || !definition->color.isZero()) {
         raw.material.color = definition->color;
     }
+    raw.material.opacity = definition->opacity.value_or(1 - definition->transparency.value_or(0));
     textures_.apply(color, opacity, raw.material);
     raw.material.wrap_u = map.wrap;
     raw.material.wrap_v = map.wrap;

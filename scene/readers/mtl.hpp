@@ -30,6 +30,9 @@ public:
     /// The material called `name`, with its textures loaded; nothing if no file defines it.
     std::optional<RawMaterial> load(const std::string& name);
 
+    /// The name of the one material with a texture, if there is just one.
+    std::optional<std::string> only_textured() const;
+
     /// A `map_Kd` or `map_d` statement.
     struct Map {
         std::string file_name;
@@ -41,6 +44,8 @@ public:
     struct Definition {
         std::filesystem::path folder;
         Eigen::Vector3f color{255, 255, 255};
+        std::optional<float> opacity;       ///< `d`
+        std::optional<float> transparency;  ///< `Tr`, which exporters disagree on, so `d` wins.
         Map color_map;
         Map opacity_map;
     };

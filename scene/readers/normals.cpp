@@ -7,8 +7,12 @@
 namespace rst::readers {
 namespace {
 
-/// cos 44 degrees: as much of a scan as possible is smooth while a 45-degree chamfer stays sharp.
+/// cos 44 degrees, so that a 45-degree chamfer stays sharp. A scan breaks only at folds of 150.
 constexpr double crease_cosine = 0.7193;
+constexpr double scan_crease_cosine = -0.866;
+/// cos 25 and cos 0.1 degrees.
+constexpr double gentle_cosine = 0.9063;
+constexpr double flat_cosine = 0.9999985;
 /// cos 60 degrees. Gentle edges can add up to any bend, as at the tip of a cone; a face that
 /// leans further than this from its group keeps its own normal.
 constexpr double max_lean_cosine = 0.5;
@@ -58,7 +62,8 @@ int CreaseNormals::leader_of(int wedge) {
 void CreaseNormals::join_across_gentle_edge(int wedge) {
     int other = wedge_leading_to_[wedges_[wedge].previous_point];
     for (int tried = 0; other >= 0 && tried < max_faces_tried_per_edge; ++tried) {
-        if (wedges_[wedge].face_normal.dot(wedges_[other].face_normal) > crease_cosine) {
+        if (wedges_[wedge].face_normal.dot(wedges_[other].face_normal) >
+            (is_scan() ? scan_crease_cosine : crease_cosine)) {
             const int joining = leader_of(wedge);
             const int staying = leader_of(other);
             if (joining != staying) {
@@ -73,26 +78,46 @@ void CreaseNormals::join_across_gentle_edge(int wedge) {
 Eigen::Vector3f CreaseNormals::normal_of(int wedge) {
     const Eigen::Vector3d& own = wedges_[wedge].face_normal;
     const Eigen::Vector3d& smooth = wedges_[leader_of(wedge)].sum;
-    if (own.dot(smooth) > max_lean_cosine) {
+    if (is_scan() ? !smooth.isZero() : own.dot(smooth) > max_lean_cosine) {
         return smooth.cast<float>();
     }
     // A triangle with no area covers no pixel, so any direction serves.
     return own.isZero() ? Eigen::Vector3f(0, 0, 1) : Eigen::Vector3f(own.cast<float>());
 }
 
-const std::vector<Eigen::Vector3f>& CreaseNormals::around_point(const std::vector<int>& corners) {
+void CreaseNormals::set_wedges(const std::vector<int>& corners) {
     wedge_leading_to_.resize(positions_.size(), -1);
+    for (const Wedge& wedge : wedges_) {
+        wedge_leading_to_[wedge.next_point] = -1;
+    }
     wedges_.clear();
-    normals_.clear();
-    const int count = static_cast<int>(corners.size());
     for (const int corner : corners) {
         add_wedge(corner);
     }
+}
+
+void CreaseNormals::survey(const std::vector<int>& corners) {
+    set_wedges(corners);
+    for (const Wedge& wedge : wedges_) {
+        if (const int other = wedge_leading_to_[wedge.previous_point];
+            other >= 0 && !wedge.face_normal.isZero()) {
+            const double cosine = wedge.face_normal.dot(wedges_[other].face_normal);
+            ++edges_;
+            flat_ += cosine > flat_cosine ? 1 : 0;
+            gentle_ += cosine > crease_cosine && cosine < gentle_cosine ? 1 : 0;
+            sharp_ += cosine <= crease_cosine ? 1 : 0;
+        }
+    }
+}
+
+const std::vector<Eigen::Vector3f>& CreaseNormals::around_point(const std::vector<int>& corners) {
+    set_wedges(corners);
+    normals_.clear();
+    const int count = static_cast<int>(corners.size());
     for (int wedge = 0; wedge < count; ++wedge) {
         join_across_gentle_edge(wedge);
     }
     for (int wedge = 0; wedge < count; ++wedge) {
-        wedge_leading_to_[wedges_[wedge].next_point] = -1;
         if (wedges_[wedge].leader == wedge) {
             wedges_[wedge].sum.normalize();
         }

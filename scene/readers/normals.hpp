@@ -13,6 +13,11 @@ public:
                   const std::vector<int>& point_of_corner)
         : positions_(positions), point_of_corner_(point_of_corner) {}
 
+    /// Notes how the edges at one point bend. In a scan, sharp edges are only the tail of the
+    /// gentle ones, and hardly any is flat; if the survey shows that, it is smoothed nearly
+    /// everywhere.
+    void survey(const std::vector<int>& corners);
+
     /// A unit normal for each of `corners`, which are all the corners on one point.
     const std::vector<Eigen::Vector3f>& around_point(const std::vector<int>& corners);
 
@@ -27,6 +32,8 @@ private:
         int leader;
     };
 
+    bool is_scan() const { return gentle_ > sharp_ && 5 * flat_ < edges_; }
+    void set_wedges(const std::vector<int>& corners);
     void add_wedge(int corner);
     int leader_of(int wedge);
     void join_across_gentle_edge(int wedge);
@@ -35,6 +42,7 @@ private:
     const std::vector<Eigen::Vector3f>& positions_;
     const std::vector<int>& point_of_corner_;
     std::vector<int> wedge_leading_to_;  ///< By point: the latest wedge with it as `next_point`.
+    std::size_t edges_ = 0, flat_ = 0, gentle_ = 0, sharp_ = 0;
     std::vector<Wedge> wedges_;
     std::vector<Eigen::Vector3f> normals_;
 };

@@ -52,6 +52,7 @@ public:
     ObjReader(const std::filesystem::path& path, Report& report)
         : input_(path, &report), report_(report), library_(path.parent_path(), report) {
         raw_.colors.per_point = true;
+        raw_.place = "line";
     }
 
     RawMesh read() {
@@ -165,8 +166,7 @@ private:
             raw_.colors.values.resize(raw_.points.size(), Eigen::Vector3f::Constant(no_color));
             raw_.colors.add(three_numbers(3));
         }
-        raw_.points.emplace_back(input_.finite(numbers_[0]), input_.finite(numbers_[1]),
-                                 input_.finite(numbers_[2]));
+        raw_.add_point({numbers_[0], numbers_[1], numbers_[2]}, input_.line_number());
     }
 
     void read_tex_coord(std::string_view text) {
@@ -260,6 +260,12 @@ private:
 
     /// Done last, because `mtllib` may follow `usemtl`. Only materials that faces use are loaded.
     void load_materials() {
+        // Scans often name a library with one texture, and never say to use it.
+        if (const std::optional<std::string> lone = library_.only_textured();
+            lone && material_names_.empty() && !raw_.tex_coords.values.empty()) {
+            use_material(*lone);
+            raw_.parts.at(0).material = material_;
+        }
         std::map<int, int> loaded{{none, none}};
         for (MeshPart& part : raw_.parts) {
             const auto [place, is_new] = loaded.try_emplace(part.material, none);

@@ -1,34 +1,10 @@
 // Walks a PNG's chunks and a JPEG's segments.
 #include "scene/readers/picture_checks.hpp"
 
-#include <array>
-
 #include "scene/readers/input.hpp"
 #include "scene/readers/text.hpp"
 
 namespace rst::readers {
-namespace {
-
-std::uint32_t png_checksum(std::string_view bytes) {
-    static constexpr std::array<std::uint32_t, 256> table = [] {
-        std::array<std::uint32_t, 256> remainders{};
-        for (std::uint32_t byte = 0; byte < remainders.size(); ++byte) {
-            std::uint32_t remainder = byte;
-            for (int bit = 0; bit < 8; ++bit) {
-                remainder = (remainder >> 1U) ^ ((remainder & 1U) * 0xEDB88320U);
-            }
-            remainders[byte] = remainder;
-        }
-        return remainders;
-    }();
-    std::uint32_t sum = ~0U;
-    for (const char byte : bytes) {
-        sum = table[(sum ^ static_cast<unsigned char>(byte)) & 0xFFU] ^ (sum >> 8U);
-    }
-    return ~sum;
-}
-
-}  // namespace
 
 std::optional<SoundPicture> png_pixel_chunks(std::string_view file) {
     constexpr std::size_t frame_bytes = 12;  // Length, type and checksum.
@@ -41,10 +17,6 @@ std::optional<SoundPicture> png_pixel_chunks(std::string_view file) {
         }
         const std::string_view type = file.substr(4, 4);
         if (type[0] != lower_case(type[0]) || type == "tRNS") {
-            if (png_checksum(file.substr(4, 4 + length)) !=
-                unsigned_from(file.substr(8 + length, 4), ByteOrder::Big)) {
-                break;
-            }
             kept.bytes += file.substr(0, frame_bytes + length);
         }
         if (type == "IHDR" && length >= 8) {

@@ -45,7 +45,7 @@ public:
 
     RawMesh read() {
         check_counts_fit(header_, input_);
-        count_vertices();
+        check_limits();
         for (Element& element : header_.elements) {
             if (element.count > 0) {
                 read_element(element);
@@ -57,8 +57,9 @@ public:
     }
 
 private:
-    void count_vertices() {
+    void check_limits() {
         for (const Element& element : header_.elements) {
+            RawMesh::check_triangle_count(element.name == "face" ? element.count : 0);
             if (element.name == "vertex" && vertex_count_ > 0) {
                 input_.fail("the header has two 'vertex' elements");
             }
@@ -150,8 +151,7 @@ private:
         for (std::uint64_t i = 0; i < element.count; ++i) {
             read_record(element, i);
             const auto& [x, y, z] = *point;
-            raw_.points.emplace_back(input_.finite(x->value), input_.finite(y->value),
-                                     input_.finite(z->value));
+            raw_.add_point({x->value, y->value, z->value}, input_.place_number());
             if (normal) {
                 raw_.normals.add(vector_of(*normal));
             }
@@ -162,6 +162,7 @@ private:
                 raw_.tex_coords.add({narrow(u->value), narrow(v->value)});
             }
         }
+        raw_.place = input_.place_unit();
         raw_.normals.per_point = normal.has_value();
         raw_.colors.per_point = color.has_value();
         raw_.tex_coords.per_point = !raw_.tex_coords.values.empty();

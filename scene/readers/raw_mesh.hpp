@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <string>
 #include <vector>
@@ -68,9 +69,10 @@ struct Polygon {
 struct RawMaterial {
     Material material;
     Eigen::Affine2f tex_coord_transform = Eigen::Affine2f::Identity();
+    bool may_be_mapped = true;  ///< False if its faces are known to have no coordinates.
 };
 
-/// A reader answers for finite points and for point indices within range. Other values may be
+/// A reader answers for point indices within range. Other values may be
 /// anything, and an index past the end of an attribute means that the corner has none.
 struct RawMesh {
     std::vector<Eigen::Vector3d> points;
@@ -78,10 +80,27 @@ struct RawMesh {
     Attribute<Eigen::Vector2f> tex_coords;
     Attribute<Eigen::Vector3f> normals;
     Attribute<Eigen::Vector3f> colors;  ///< 0 to 255.
+    std::vector<float> opacities;       ///< By point; it ends after the last that has one.
+    std::vector<bool> one_sided;        ///< By triangle, likewise.
     std::vector<Polygon> polygons;
     std::vector<RawMaterial> materials;
     std::vector<MeshPart> parts;
     std::size_t line_count = 0;  ///< Lines and curves, which are not drawn.
+    Eigen::Vector3d up = Eigen::Vector3d::UnitY();
+    /// Colours multiply and opacities mean what they say. Other formats leave both to habit.
+    bool is_gltf = false;
+
+    /// The points that no float can hold, which are an error only if a face uses them. With each is
+    /// the number of the `place` that it stands at, such as a line.
+    std::vector<std::pair<int, std::uint64_t>> bad_points;
+    std::string place = "vertex";
+
+    void add_point(const Eigen::Vector3d& point, std::uint64_t number) {
+        if (!(point.array().abs() <= std::numeric_limits<float>::max()).all()) {
+            bad_points.emplace_back(static_cast<int>(points.size()), number);
+        }
+        points.push_back(point);
+    }
 
     std::size_t triangle_count() const { return point_of_corner.size() / 3; }
 

@@ -50,6 +50,10 @@ public:
         }
     }
 
+    void run_assimp(const std::function<void()>& parse) const {
+        callbacks_.around_assimp ? callbacks_.around_assimp(parse) : parse();
+    }
+
     /// Messages quote the file, so control characters are blanked to keep them to one plain line.
     std::string with_file_name(const std::string& message) const {
         std::string line = file_name_ + ": " + message;

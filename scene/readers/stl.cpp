@@ -41,26 +41,53 @@ std::optional<Eigen::Vector3f> title_color(std::string_view title) {
     return Eigen::Vector3f(channel(0), channel(1), channel(2));
 }
 
-/// Five bits a channel. Magics puts red lowest and clears the top bit for a facet's own colour;
-/// VisCAM and SolidView put blue lowest and set it.
-std::optional<Eigen::Vector3f> facet_color(std::uint64_t bits,
-                                           const std::optional<Eigen::Vector3f>& part_color) {
-    const auto channel = [&](unsigned shift) {
-        return static_cast<float>(bits >> shift & 31U) * 255 / 31;
+/// Whose way a file keeps a facet's colour in its 16 spare bits, five to a channel.
+enum class Coloring {
+    VisCam,   ///< Blue lowest, with the top bit set. The title has no colour.
+    Magics,   ///< Red lowest, with the top bit clear.
+    MeshLab,  ///< Magics' title, and red lowest, but with the top bit set.
+};
+
+/// 0 is black to Magics, but also the value of a plain STL file, so alone it proves nothing.
+Coloring coloring_of(std::string_view title, const std::vector<std::uint16_t>& words) {
+    if (!title_color(title)) {
+        return Coloring::VisCam;
+    }
+    const auto any = [&](int above, int below) {
+        return std::any_of(words.begin(), words.end(),
+                           [=](int word) { return word > above && word < below; });
     };
-    const bool top_bit = bits >> 15U != 0;
-    if (part_color) {
-        return top_bit ? *part_color : Eigen::Vector3f(channel(0), channel(5), channel(10));
+    const bool is_from_meshlab =
+        title.find("COLOR=\x7f\x7f\x7f MATERIAL=") != std::string_view::npos;
+    return any(0, 0x8000) || (!is_from_meshlab && any(0x7FFF, 0x10000)) ? Coloring::Magics
+                                                                        : Coloring::MeshLab;
+}
+
+void add_colors(std::string_view title, const std::vector<std::uint16_t>& words, RawMesh& raw) {
+    const Coloring coloring = coloring_of(title, words);
+    const std::optional<Eigen::Vector3f> part_color = title_color(title);
+    for (std::size_t facet = 0; facet < words.size(); ++facet) {
+        const auto channel = [&](unsigned shift) {
+            return static_cast<float>(words[facet] >> shift & 31U) * 255 / 31;
+        };
+        const unsigned red = coloring == Coloring::VisCam ? 10 : 0;
+        const bool has_own = (words[facet] >= 0x8000) != (coloring == Coloring::Magics);
+        if (has_own || part_color) {
+            const int color = raw.colors.add(
+                has_own ? Eigen::Vector3f(channel(red), channel(5), channel(10 - red))
+                        : *part_color);
+            for (std::size_t corner = 3 * facet; corner < 3 * facet + 3; ++corner) {
+                raw.colors.set_index(corner, color);
+            }
+        }
     }
-    if (top_bit) {
-        return Eigen::Vector3f(channel(10), channel(5), channel(0));
-    }
-    return std::nullopt;
 }
 
 std::uint64_t read_facet_count(Input& input, Report& report) {
-    const std::uint64_t count = unsigned_from(input.take(4), ByteOrder::Little);
+    std::uint64_t count = unsigned_from(input.take(4), ByteOrder::Little);
     const std::uint64_t room = input.remaining() / facet_bytes;
+    // A program that streams its output never goes back to fill the count in.
+    count = count == 0 && input.remaining() % facet_bytes == 0 ? room : count;
     const std::string mismatch = "the header counts " + counted(count, "triangle") +
                                  ", but the file's size fits " + std::to_string(room);
     if (count > room || (count == 0 && room > 0)) {
@@ -74,27 +101,26 @@ std::uint64_t read_facet_count(Input& input, Report& report) {
 }
 
 RawMesh read_binary(Input& input, Report& report) {
-    const std::optional<Eigen::Vector3f> part_color = title_color(input.take(title_bytes));
+    const std::string title(input.take(title_bytes));
     const std::uint64_t count = read_facet_count(input, report);
     RawMesh raw;
     raw.point_of_corner.reserve(3 * count);
     Welder welder(raw.points);
     std::vector<Corner> ring(3);
+    std::vector<std::uint16_t> words(count);
     for (std::uint64_t i = 0; i < count; ++i) {
         const std::string_view facet = input.take(facet_bytes);
         const auto number = [&](std::size_t index) {
             return input.finite(real_from(facet.substr(4 * index, 4), ByteOrder::Little));
         };
-        const std::optional<Eigen::Vector3f> color =
-            facet_color(unsigned_from(facet.substr(48), ByteOrder::Little), part_color);
-        const int color_index = color ? raw.colors.add(*color) : none;
+        words[i] = static_cast<std::uint16_t>(unsigned_from(facet.substr(48), ByteOrder::Little));
         for (std::size_t corner = 0; corner < 3; ++corner) {
             const std::size_t x = 3 + 3 * corner;
             ring[corner].point = welder.index_of({number(x), number(x + 1), number(x + 2)});
-            ring[corner].color = color_index;
         }
         raw.add_face(ring, none);
     }
+    add_colors(title, words, raw);
     return raw;
 }
 

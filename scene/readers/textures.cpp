@@ -8,6 +8,7 @@
 #include "scene/readers/input.hpp"
 #include "scene/readers/picture_checks.hpp"
 #include "scene/readers/text.hpp"
+#include "scene/readers/tga.hpp"
 
 namespace rst::readers {
 namespace {
@@ -61,18 +62,29 @@ cv::Mat to_bgra(cv::Mat image) {
     return image;
 }
 
-cv::Mat decode_image(std::string_view file) {
+cv::Mat decode_image(std::string_view file, int flags = cv::IMREAD_UNCHANGED) {
     check_file_size(file.size());
     std::string bytes = sound_bytes(file);
     const cv::Mat encoded(1, static_cast<int>(bytes.size()), CV_8U, bytes.data());
-    const cv::Mat image = cv::imdecode(encoded, cv::IMREAD_UNCHANGED);
+    cv::Mat image = cv::imdecode(encoded, flags);
+    if (image.empty() && (starts_with(file, png_signature) || starts_with(file, jpeg_signature))) {
+        throw ReadError(damaged);
+    }
+    image = image.empty() ? decode_tga(file) : image;
     if (image.empty()) {
         throw ReadError(
-            "is in a format that OpenCV does not read (TGA, DDS and KTX are such);"
+            "is damaged, or in a format that this build does not read (DDS and KTX are such);"
             " convert it to PNG or JPEG");
     }
     check_sides(image.cols, image.rows);
-    return to_bgra(image);
+    return image;
+}
+
+/// A cut-out's alpha is all or nothing but along its edges. A pane's lies in between.
+bool is_mostly_see_through(const cv::Mat& texture) {
+    const cv::Mat alpha = channel(texture, 3);
+    const int present = cv::countNonZero(alpha > 15);
+    return 2 * (present - cv::countNonZero(alpha >= 240)) > present;
 }
 
 /// An opacity map speaks through its alpha if it has any, and otherwise through its brightness.
@@ -113,9 +125,8 @@ const Image* Textures::from_file(const std::filesystem::path& folder, std::strin
     std::error_code ignored;
     const bool is_same = std::filesystem::equivalent(first, *path, ignored);
     return decode_once((is_same ? first : *path).u8string(), [&] {
-        Input input(*path);
-        check_file_size(input.remaining());
-        return decode_image(input.take(input.remaining()));
+        check_file_size(readable_size(*path));
+        return decode_image(read_whole(*path));
     });
 }
 
@@ -130,10 +141,13 @@ const Image* Textures::decode_once(const std::string& name,
     if (is_new) {
         image.name = name;
         try {
-            image.pixels = decode();
+            image.pixels = to_bgra(decode());
         } catch (const ReadError& error) {
             report_.warn("texture '" + name + "' " + error.what());
         } catch (const cv::Exception& error) {
+            if (error.code == cv::Error::StsNoMem) {
+                throw;
+            }
             report_.warn("texture '" + name + "' cannot be decoded (" + error.err +
                          "); convert it to PNG or JPEG");
         }
@@ -153,6 +167,21 @@ void Textures::apply(const Image* color, const Image* opacity, Material& materia
         material.texture = color->pixels;
         material.texture_name = color->name;
     }
+    if (opacity != nullptr) {
+        const auto [known, is_new] = see_through_.try_emplace(material.texture.data);
+        known->second = is_new ? is_mostly_see_through(material.texture) : known->second;
+        material.blends = known->second;
+        material.alpha_cutoff = material.blends ? 0 : material.alpha_cutoff;
+    }
+}
+
+cv::Mat read_photograph(const std::filesystem::path& path) {
+    check_file_size(readable_size(path));
+    cv::Mat picture = decode_image(read_whole(path), cv::IMREAD_COLOR);
+    if (picture.channels() == 4) {
+        cv::cvtColor(picture, picture, cv::COLOR_BGRA2BGR);
+    }
+    return picture;
 }
 
 }  // namespace rst::readers

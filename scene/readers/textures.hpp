@@ -39,6 +39,10 @@ private:
     std::map<std::string, std::filesystem::path> first_spellings_;  ///< By lower-case name.
     std::map<std::string, Image> images_;
     std::map<std::pair<const Image*, const Image*>, cv::Mat> with_opacity_;
+    std::map<const void*, bool> see_through_;  ///< By a texture's pixels.
 };
+
+/// CV_8UC3, as cv::imread gives it. Throws ReadError, whose text follows the file's name.
+cv::Mat read_photograph(const std::filesystem::path& path);
 
 }  // namespace rst::readers

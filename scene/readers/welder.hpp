@@ -29,10 +29,7 @@ public:
         return slot;
     }
 
-private:
-    static constexpr int vacant = -1;
-
-    static std::size_t hash(const Eigen::Vector3d& point) {
+    static std::uint64_t hash(const Eigen::Vector3d& point) {
         constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
         std::uint64_t mixed = 0;
         for (int axis = 0; axis < 3; ++axis) {
@@ -42,8 +39,11 @@ private:
             mixed = (mixed ^ bits ^ (bits >> 32U)) * golden_ratio;
             mixed ^= mixed >> 32U;
         }
-        return static_cast<std::size_t>(mixed);
+        return mixed;
     }
+
+private:
+    static constexpr int vacant = -1;
 
     int& slot_for(const Eigen::Vector3d& point) {
         const std::size_t mask = slots_.size() - 1;

@@ -3,7 +3,6 @@ rst_add_test(rasterizer_tests
         shading_test.cpp watertight_test.cpp
     LIBRARIES rst_scenes)
 
-find_package(Threads REQUIRED)
 rst_add_test(kernel_tests SOURCES kernel_test.cpp LIBRARIES rst_scenes Threads::Threads)
 if(hwy_FOUND)
     target_sources(kernel_tests PRIVATE highway_targets.cpp)

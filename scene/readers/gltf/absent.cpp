@@ -1,0 +1,20 @@
+// Stands in for the glTF reader in a build without nlohmann-json.
+#include "scene/readers/readers.hpp"
+
+namespace rst::readers {
+
+RawMesh read_gltf(const std::filesystem::path& path, Report& report) {
+    if (!has_assimp()) {
+        throw ReadError(
+            "glTF needs nlohmann-json, which this build lacks; install it (nlohmann-json3-dev on "
+            "Debian) "
+            "and build again, or export the model as OBJ, PLY or STL");
+    }
+    return read_with_assimp(path, report);
+}
+
+bool has_gltf_reader() {
+    return false;
+}
+
+}  // namespace rst::readers

@@ -1,0 +1,15 @@
+// An accessor's numbers, whatever their type and layout.
+#pragma once
+
+#include "scene/readers/gltf/compression.hpp"
+#include "scene/readers/gltf/file.hpp"
+
+namespace rst::readers::gltf {
+
+/// Throws unless each element has at least `least_rows` numbers.
+Values read_accessor(File& file, const Json& index, int least_rows);
+
+/// What takes the accessor's integers to 0..1 or -1..1, if it says so.
+void normalize(const Json& accessor, Values& values);
+
+}  // namespace rst::readers::gltf

@@ -1,0 +1,275 @@
+// Reads glTF 2 by its specification: the default scene, in its default pose.
+#include <array>
+#include <map>
+#include <utility>
+
+#include "scene/readers/gltf/materials.hpp"
+#include "scene/readers/gltf/nodes.hpp"
+#include "scene/readers/gltf/primitive.hpp"
+#include "scene/readers/readers.hpp"
+#include "scene/readers/srgb.hpp"
+#include "scene/readers/text.hpp"
+
+namespace rst::readers {
+namespace gltf {
+namespace {
+
+/// Those that are read, and those that change nothing that is drawn.
+bool is_known_extension(std::string_view name) {
+    constexpr std::array<std::string_view, 17> prefixes{"KHR_draco_",
+                                                        "EXT_meshopt_",
+                                                        "KHR_meshopt_",
+                                                        "KHR_mesh_quantization",
+                                                        "EXT_mesh_gpu_instancing",
+                                                        "EXT_texture_webp",
+                                                        "KHR_texture_transform",
+                                                        "KHR_materials_",
+                                                        "KHR_node_",
+                                                        "KHR_lights_",
+                                                        "EXT_lights_",
+                                                        "KHR_animation_",
+                                                        "KHR_xmp",
+                                                        "KHR_interactivity",
+                                                        "KHR_audio", "KHR_technique",
+                                                        "KHR_physics_"};
+    return std::any_of(prefixes.begin(), prefixes.end(),
+                       [&](std::string_view prefix) { return starts_with(name, prefix); });
+}
+
+bool is_surface(const Json& primitive) {
+    const std::size_t mode = primitive["mode"].whole(Triangles);
+    return mode >= Triangles && mode <= Fan && primitive["attributes"]["POSITION"];
+}
+
+/// Puts each vertex in its place: by its joints if it has any, and otherwise by its node.
+class Placer {
+public:
+    Placer(const Eigen::Affine3d& to_file, const std::vector<Eigen::Affine3d>& joints,
+           Primitive& primitive)
+        : to_file_(to_file), joints_(joints) {
+        for (int set = 0; !joints.empty(); ++set) {
+            Values indices = primitive.attribute("JOINTS_" + std::to_string(set), 4);
+            Values weights = primitive.attribute("WEIGHTS_" + std::to_string(set), 4);
+            if (indices.size() == 0 || weights.size() == 0) {
+                break;
+            }
+            sets_.emplace_back(std::move(indices), std::move(weights));
+        }
+    }
+
+    bool is_skinned() const { return !sets_.empty(); }
+
+    Eigen::Affine3d at(Eigen::Index vertex) const {
+        Eigen::Matrix4d sum = Eigen::Matrix4d::Zero();
+        for (const auto& [indices, weights] : sets_) {
+            for (int i = 0; i < 4; ++i) {
+                const double joint = indices(i, vertex);
+                if (weights(i, vertex) > 0 &&
+                    !(joint >= 0 && joint < static_cast<double>(joints_.size()))) {
+                    throw ReadError("a vertex uses a joint that its skin does not have");
+                }
+                if (weights(i, vertex) > 0) {
+                    sum += weights(i, vertex) * joints_[static_cast<std::size_t>(joint)].matrix();
+                }
+            }
+        }
+        return sum(3, 3) > 0 ? Eigen::Affine3d(sum / sum(3, 3)) : to_file_;
+    }
+
+private:
+    const Eigen::Affine3d& to_file_;
+    const std::vector<Eigen::Affine3d>& joints_;
+    std::vector<std::pair<Values, Values>> sets_;
+};
+
+class Reader {
+public:
+    Reader(File& file, Report& report)
+        : file_(file), report_(report), nodes_(file), materials_(file, report) {
+        raw_.is_gltf = raw_.normals.per_point = raw_.colors.per_point = raw_.tex_coords.per_point =
+            true;
+    }
+
+    RawMesh read() {
+        const std::vector<Instance> instances = nodes_.instances();
+        check_size(instances);
+        for (const Instance& instance : instances) {
+            add(instance);
+            report_.progress(reading_share * static_cast<double>(&instance - instances.data()) /
+                             static_cast<double>(instances.size()));
+        }
+        return std::move(raw_);
+    }
+
+private:
+    struct Vertices {
+        int first;
+        Eigen::Index count;
+        bool is_mirrored;
+        bool has_alphas;
+    };
+
+    /// Instances multiply a small file, so they are counted before any is expanded.
+    void check_size(const std::vector<Instance>& instances) const {
+        std::size_t triangles = 0;
+        for (const Instance& instance : instances) {
+            for (const Json& primitive : instance.mesh["primitives"].items()) {
+                const Json counted = primitive["indices"] ? primitive["indices"]
+                                                          : primitive["attributes"]["POSITION"];
+                const std::size_t count =
+                    is_surface(primitive) ? file_["accessors"].at(counted)["count"].whole() : 0;
+                triangles += std::max<std::size_t>(
+                    primitive["mode"].whole(Triangles) == Triangles ? count / 3 : count, 1);
+                RawMesh::check_triangle_count(triangles);
+            }
+        }
+    }
+
+    /// Primitives of a mesh often share their vertices, and differ in their indices and material.
+    std::string vertices_key(const Json& source, const std::string& tex_coords) const {
+        std::string key = materials_.counts_alpha(source["material"]) ? "alpha" : "";
+        for (const std::string& name :
+             {tex_coords, {"POSITION"}, {"NORMAL"}, {"COLOR_0"}, {"JOINTS_0"}, {"WEIGHTS_0"}}) {
+            key += " " + std::to_string(source["attributes"][name].number(-1));
+        }
+        for (const Json& target : source["targets"].items()) {
+            key += " " + std::to_string(target["POSITION"].number(-1));
+        }
+        return key + " " +
+               std::to_string(
+                   source.extension("KHR_draco_mesh_compression")["bufferView"].number(-1));
+    }
+
+    const std::vector<Eigen::Affine3d>& joints_of(const Json& skin) {
+        const auto [place, is_new] = skins_.try_emplace(skin.whole(SIZE_MAX));
+        if (is_new && skin) {
+            place->second = nodes_.joints_of(file_["skins"].at(skin));
+        }
+        return place->second;
+    }
+
+    void add(const Instance& instance) {
+        std::map<std::string, Vertices> added;
+        for (const Json& source : instance.mesh["primitives"].items()) {
+            if (!is_surface(source)) {
+                raw_.line_count += source["mode"].whole(Points) != Points ? 1 : 0;
+                continue;
+            }
+            Primitive primitive(
+                file_, source,
+                instance.node["weights"] ? instance.node["weights"] : instance.mesh["weights"]);
+            const std::string tex_coords = materials_.tex_coords_of(source["material"]);
+            const auto [place, is_new] = added.try_emplace(vertices_key(source, tex_coords));
+            Vertices& vertices = place->second;
+            if (is_new) {
+                const Values positions = primitive.attribute("POSITION", 3);
+                vertices = add_points(
+                    positions, primitive.attribute("NORMAL", 3),
+                    Placer(instance.to_file, joints_of(instance.node["skin"]), primitive));
+                add_tex_coords(primitive.attribute(tex_coords, 2), vertices);
+                add_colors(primitive.attribute("COLOR_0", 3),
+                           materials_.counts_alpha(source["material"]), vertices);
+            }
+            const int material = materials_.use(source["material"],
+                                                static_cast<bool>(source["attributes"][tex_coords]),
+                                                vertices.has_alphas, raw_);
+            add_faces(primitive.corners(vertices.count), vertices, material,
+                      materials_.is_double_sided(source["material"]));
+        }
+    }
+
+    Vertices add_points(const Values& positions, const Values& normals, const Placer& placer) {
+        RawMesh::check_point_count(raw_.points.size() + positions.cols());
+        Vertices vertices{static_cast<int>(raw_.points.size()), positions.cols(), false, false};
+        if (normals.size() > 0) {
+            raw_.normals.values.resize(vertices.first, Eigen::Vector3f::Zero());
+        }
+        Eigen::Affine3d to_file;
+        Eigen::Matrix3d for_normals;
+        for (Eigen::Index i = 0; i < vertices.count; ++i) {
+            if (i == 0 || placer.is_skinned()) {
+                to_file = placer.at(i);
+                for_normals = to_file.linear().inverse().transpose();
+                vertices.is_mirrored = to_file.linear().determinant() < 0;
+            }
+            raw_.add_point(to_file * Eigen::Vector3d(positions.col(i).head<3>()),
+                           raw_.points.size());
+            if (normals.size() > 0) {
+                raw_.normals.add(
+                    (for_normals * normals.col(i).head<3>()).normalized().unaryExpr(&narrow));
+            }
+        }
+        return vertices;
+    }
+
+    void add_tex_coords(const Values& uvs, const Vertices& vertices) {
+        for (Eigen::Index i = 0; i < vertices.count && uvs.size() > 0; ++i) {
+            raw_.tex_coords.values.resize(vertices.first + i, Eigen::Vector2f::Zero());
+            raw_.tex_coords.add({narrow(uvs(0, i)), narrow(1 - uvs(1, i))});
+        }
+    }
+
+    void add_colors(const Values& colors, bool counts_alpha, Vertices& vertices) {
+        vertices.has_alphas =
+            counts_alpha && colors.rows() > 3 && (colors.row(3).array() < 1).any();
+        for (Eigen::Index i = 0; i < vertices.count && colors.size() > 0; ++i) {
+            raw_.colors.values.resize(vertices.first + i, Eigen::Vector3f::Constant(255));
+            raw_.colors.add(255 *
+                            colors.col(i).head<3>().unaryExpr(&narrow).unaryExpr(&linear_to_srgb));
+            if (vertices.has_alphas) {
+                raw_.opacities.resize(vertices.first + i, 1);
+                raw_.opacities.push_back(
+                    colors(3, i) < 1 ? static_cast<float>(std::max(colors(3, i), 0.0)) : 1);
+            }
+        }
+    }
+
+    void add_faces(const std::vector<int>& corners, const Vertices& vertices, int material,
+                   bool is_double_sided) {
+        const std::size_t first = raw_.triangle_count();
+        std::vector<Corner> ring(3);
+        for (std::size_t at = 0; at < corners.size(); at += 3) {
+            for (std::size_t i = 0; i < 3; ++i) {
+                ring[vertices.is_mirrored ? 2 - i : i].point = vertices.first + corners[at + i];
+            }
+            raw_.add_face(ring, material);
+        }
+        if (!is_double_sided) {
+            raw_.one_sided.resize(first, false);
+            raw_.one_sided.resize(raw_.triangle_count(), true);
+        }
+    }
+
+    File& file_;
+    Report& report_;
+    Nodes nodes_;
+    Materials materials_;
+    std::map<std::size_t, std::vector<Eigen::Affine3d>> skins_;
+    RawMesh raw_;
+};
+
+}  // namespace
+}  // namespace gltf
+
+RawMesh read_gltf(const std::filesystem::path& path, Report& report) {
+    gltf::File file(path, report);
+    if (!file.is_version_2()) {
+        return has_assimp() ? read_with_assimp(path, report) : throw ReadError("it is not glTF 2, and version 1 needs Assimp; export it again");
+    }
+    for (const gltf::Json& name : file["extensionsRequired"].items()) {
+        if (starts_with(name.text(), "KHR_draco_") && !gltf::has_draco() && has_assimp()) {
+            return read_with_assimp(path, report);
+        }
+        if (!gltf::is_known_extension(name.text())) {
+            throw ReadError("it requires the unsupported extension " + in_quotes(name.text()) +
+                            "; export it without that");
+        }
+    }
+    return gltf::Reader(file, report).read();
+}
+
+bool has_gltf_reader() {
+    return true;
+}
+
+}  // namespace rst::readers

@@ -1,0 +1,89 @@
+// Takes values from Draco's data or from accessors, and checks that they fit each other.
+#include "scene/readers/gltf/primitive.hpp"
+
+#include <array>
+
+namespace rst::readers::gltf {
+namespace {
+
+constexpr const char* draco_extension = "KHR_draco_mesh_compression";
+
+}  // namespace
+
+Primitive::Primitive(File& file, const Json& source, const Json& morph_weights)
+    : file_(file), source_(source), weights_(morph_weights) {}
+
+// A file may hold the same data uncompressed too.
+const DracoMesh* Primitive::draco() {
+    const Json compressed = source_.extension(draco_extension);
+    if (!draco_ && compressed &&
+        !file_["accessors"].at(source_["attributes"]["POSITION"])["bufferView"]) {
+        draco_ = decode_draco(file_.view(compressed["bufferView"]));
+    }
+    return draco_ ? &*draco_ : nullptr;
+}
+
+Values Primitive::attribute(const std::string& name, int least_rows) {
+    const Json index = source_["attributes"][name];
+    if (!index) {
+        return {};
+    }
+    const Json id = source_.extension(draco_extension)["attributes"][name];
+    Values values;
+    if (const DracoMesh* mesh = id ? draco() : nullptr) {
+        const auto found = mesh->attributes.find(id.whole());
+        if (found == mesh->attributes.end() || found->second.rows() < least_rows) {
+            id.fail("is not in the Draco data");
+        }
+        values = found->second;
+        normalize(file_["accessors"].at(index), values);
+    } else {
+        values = read_accessor(file_, index, least_rows);
+    }
+    if (values.cols() < vertex_count_.value_or(0)) {
+        index.fail("has fewer values than there are positions");
+    }
+    vertex_count_ = vertex_count_.value_or(values.cols());
+
+    const Json targets = source_["targets"];
+    for (std::size_t i = 0; i < std::min(targets.size(), weights_.size()); ++i) {
+        const double weight = weights_.at(i).number(0);
+        if (const Json target = targets.at(i)[name]; target && weight != 0) {
+            const Values change = read_accessor(file_, target, least_rows);
+            if (change.cols() != values.cols()) {
+                target.fail("has a morph target of another length");
+            }
+            const Eigen::Index rows = std::min(change.rows(), values.rows());
+            values.topRows(rows) += weight * change.topRows(rows);
+        }
+    }
+    return values;
+}
+
+std::vector<int> Primitive::corners(Eigen::Index vertex_count) {
+    const DracoMesh* mesh = draco();
+    const bool is_indexed = mesh != nullptr || source_["indices"];
+    const Values indices = mesh != nullptr ? mesh->indices
+                           : is_indexed    ? read_accessor(file_, source_["indices"], 1)
+                                           : Values();
+    const std::size_t mode = mesh != nullptr ? Triangles : source_["mode"].whole(Triangles);
+    const Eigen::Index count = is_indexed ? indices.cols() : vertex_count;
+    std::vector<int> found;
+    found.reserve(mode == Triangles ? count : 3 * count);
+    for (Eigen::Index last = 2; last < count; last += mode == Triangles ? 3 : 1) {
+        const Eigen::Index turned = mode == Strip ? last % 2 : 0;
+        const std::array<Eigen::Index, 3> places =
+            mode == Fan ? std::array<Eigen::Index, 3>{last - 1, last, 0}
+                        : std::array{last - 2, last - 1 + turned, last - turned};
+        for (const Eigen::Index place : places) {
+            const double index = is_indexed ? indices(0, place) : static_cast<double>(place);
+            if (!(index >= 0 && index < static_cast<double>(vertex_count))) {
+                throw ReadError("a face uses a vertex that the file does not have");
+            }
+            found.push_back(static_cast<int>(index));
+        }
+    }
+    return found;
+}
+
+}  // namespace rst::readers::gltf

@@ -1,0 +1,119 @@
+// Each position is hashed to a point in a plane of integers. There, a face's signed area depends
+// only on its outline, and its twin's is the negative.
+#include "scene/readers/twins.hpp"
+
+#include <cstdint>
+
+#include "scene/readers/welder.hpp"
+
+namespace rst::readers {
+namespace {
+
+/// Calls visit(area, first triangle, count) for each face.
+template <class Visit>
+void for_each_face(const RawMesh& raw, const std::vector<std::uint64_t>& hashes,
+                   const Visit& visit) {
+    const auto area_of = [&](std::size_t triangle) {
+        const int* const points = &raw.point_of_corner[3 * triangle];
+        const auto x = [&](int i) { return hashes[points[i]]; };
+        const auto y = [&](int i) { return x(i) << 29U | x(i) >> 35U; };
+        return (x(1) - x(0)) * (y(2) - y(0)) - (x(2) - x(0)) * (y(1) - y(0));
+    };
+    auto polygon = raw.polygons.begin();
+    std::uint64_t last = 0;
+    for (std::size_t first = 0, count = 1; first < raw.triangle_count(); first += count) {
+        const bool is_polygon = polygon != raw.polygons.end() &&
+                                static_cast<std::size_t>(polygon->first_triangle) == first;
+        count = is_polygon ? (polygon++)->corner_count - 2 : 1;
+        std::uint64_t area = 0;
+        for (std::size_t i = first; i < first + count; ++i) {
+            area += area_of(i);
+        }
+        visit(area, first, count);
+        if (last != 0 && area != 0 && !is_polygon) {
+            visit(last + area, first - 1, 2);
+        }
+        last = is_polygon ? 0 : area;
+    }
+}
+
+/// A set that may wrongly hold one value in a few hundred. A value and its negative share a word.
+class Filter {
+public:
+    explicit Filter(std::size_t count) : words_(count / 4 + 1) {}
+
+    /// Returns whether its negative may have been added.
+    bool add(std::uint64_t area) {
+        const std::uint64_t size = std::min(area, 0 - area);
+        const std::uint64_t bits =
+            1ULL << (size >> 8U & 31U) | 1ULL << (size >> 13U & 31U) | 1ULL << (size >> 18U & 31U);
+        const std::uint64_t own = size == area ? bits : bits << 32U;
+        const std::uint64_t other = size == area ? bits << 32U : bits;
+        std::uint64_t& word = words_[(size >> 31U & 0xFFFFFFFF) * words_.size() >> 32U];
+        word |= own;
+        return (word & other) == other;
+    }
+
+private:
+    std::vector<std::uint64_t> words_;
+};
+
+/// Twins often share their normals, which then point into one of them. That one gets its own.
+void drop_inward_normals(RawMesh& raw, std::size_t triangle, int& no_normal) {
+    const int* const points = &raw.point_of_corner[3 * triangle];
+    const Eigen::Vector3d face = (raw.points[points[1]] - raw.points[points[0]])
+                                     .cross(raw.points[points[2]] - raw.points[points[0]]);
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Eigen::Vector3f* normal = raw.normals.find(3 * triangle + i, points[i]);
+        if (normal != nullptr && normal->cast<double>().dot(face) < 0) {
+            no_normal = no_normal == none ? raw.normals.add({0, 0, 0}) : no_normal;
+            raw.normals.set_index(3 * triangle + i, no_normal);
+        }
+    }
+}
+
+}  // namespace
+
+void mark_twins(RawMesh& raw) {
+    std::vector<std::uint64_t> hashes(raw.points.size());
+    std::transform(raw.points.begin(), raw.points.end(), hashes.begin(), Welder::hash);
+
+    std::vector<std::uint64_t> suspects;
+    Filter filter(raw.triangle_count());
+    for_each_face(raw, hashes, [&](std::uint64_t area, std::size_t, std::size_t) {
+        if (area != 0 && filter.add(area)) {
+            suspects.push_back(area);
+        }
+    });
+    // Those whose negative really is there.
+    std::sort(suspects.begin(), suspects.end());
+    const auto holds = [](const std::vector<std::uint64_t>& sorted, std::uint64_t area) {
+        return std::binary_search(sorted.begin(), sorted.end(), area);
+    };
+    std::vector<bool> may_hold(64 * suspects.size() + 1);
+    const auto bit_of = [&](std::uint64_t area) { return (area >> 36U) * may_hold.size() >> 28U; };
+    for (const std::uint64_t area : suspects) {
+        may_hold[bit_of(area)] = true;
+    }
+    std::vector<std::uint64_t> twins;
+    for_each_face(raw, hashes, [&](std::uint64_t area, std::size_t, std::size_t) {
+        if (may_hold[bit_of(0 - area)] && holds(suspects, 0 - area)) {
+            twins.insert(twins.end(), {area, 0 - area});
+        }
+    });
+    if (twins.empty()) {
+        return;
+    }
+    std::sort(twins.begin(), twins.end());
+    raw.one_sided.resize(raw.triangle_count());
+    int no_normal = none;
+    for_each_face(raw, hashes, [&](std::uint64_t area, std::size_t first, std::size_t count) {
+        for (std::size_t i = first, end = holds(twins, area) ? first + count : first; i < end;
+             ++i) {
+            raw.one_sided[i] = true;
+            drop_inward_normals(raw, i, no_normal);
+        }
+    });
+}
+
+}  // namespace rst::readers
