@@ -12,12 +12,20 @@ set_source_files_properties(pipeline/tiles/kernel.cpp PROPERTIES SKIP_UNITY_BUIL
 # rst::scene: transformations, cameras and model readers.
 rst_add_library(scene)
 add_subdirectory(scene)
+rst_join_sources(rst_scene)
+# These bring in other people's macros.
+set_source_files_properties(platform/platform.cpp scene/readers/tga.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 include(cmake/PublicHeaders.cmake)
 
 # As a part of another project, the libraries are all there is.
 if(NOT rst_is_top_level)
     set_target_properties(rst_scene PROPERTIES EXCLUDE_FROM_ALL ON)
+    return()
+endif()
+
+add_subdirectory(python)
+if(SKBUILD) # pip wants only that.
     return()
 endif()
 
@@ -32,7 +40,7 @@ include(cmake/Homework.cmake)
 include(cmake/Install.cmake)
 
 add_subdirectory(examples)
-foreach(example assignment0 triangle depth_map shadows toon)
+foreach(example assignment0 triangle depth_map pose_dataset shadows toon)
     rst_configure_target(${example})
 endforeach()
 

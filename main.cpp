@@ -68,6 +68,10 @@ int run(const app::Options& options) {
     if (app::answer_question(options)) {
         return 0;
     }
+    if (options.task == app::Task::SaveCalibrated) {
+        app::save_calibrated(options);
+        return 0;
+    }
     rasterizer r = app::make_rasterizer(options);
     const bool has_mesh = !options.model.empty() || options.scene == course::SceneName::Cow;
     const app::Subject subject =

@@ -41,9 +41,37 @@ void set_pose(Options& options, Value value) {
     options.tvec = cv::Vec3d(&pose[3]);
 }
 
+// No colour has a full stop before letters.
 void set_background(Options& options, Value value) {
-    options.transparent = lower_case(value.text) == "transparent";
-    options.background = options.transparent ? Eigen::Vector3f::Zero() : value.color();
+    const std::string text = lower_case(value.text);
+    const std::size_t stop = text.rfind('.');
+    const bool is_file = stop != std::string::npos &&
+                         text.find_first_of("abcdefghijklmnopqrstuvwxyz", stop) == stop + 1 &&
+                         text.find(',', stop) == std::string::npos;
+    options.photograph_file = is_file ? value.file() : std::filesystem::path();
+    options.transparent = text == "transparent";
+    options.background = options.transparent || is_file ? Eigen::Vector3f::Zero() : value.color();
+}
+
+void set_distortion(Options& options, Value value) {
+    const std::string expected = "OpenCV's 4, 5, 8, 12 or 14 coefficients: K1,K2,P1,P2[,K3...]";
+    for (const std::size_t count : {4, 5, 8, 12}) {
+        try {
+            options.distortion = value.numbers(count, expected);
+            return;
+        } catch (const std::invalid_argument&) {
+            // It may be a longer list.
+        }
+    }
+    options.distortion = value.numbers(14, expected);
+}
+
+void set_opacity(Options& options, Value value) {
+    const std::string expected = "a number from 0 to 1";
+    options.opacity = value.numbers(1, expected)[0];
+    if (options.opacity < 0 || options.opacity > 1) {
+        value.reject(expected);
+    }
 }
 
 void set_shading(Options& options, Value value) {
@@ -93,6 +121,11 @@ const std::vector<Flag> flags{
     {"assets", Takes::Text, [](Options& o, Value v) { o.assets = v.file(); }},
     {"lang", Takes::Text, [](Options& o, Value v) { o.language = static_cast<learn::Language>(v.choice({"en", "zh"})); }},
     {"cull", Takes::Text, [](Options& o, Value v) { o.culling = static_cast<Culling>(v.choice({"none", "back", "front"})); }},
+    {"poses", Takes::Text, [](Options& o, Value v) { o.poses_file = v.file(); }},
+    {"camera", Takes::Text, [](Options& o, Value v) { o.camera_file = v.file(); }},
+    {"distortion", Takes::Text, set_distortion},
+    {"opacity", Takes::Text, set_opacity},
+    {"normals", Takes::Text, [](Options& o, Value v) { o.normals = v.file(); }},
 };
 // clang-format on
 

@@ -114,20 +114,27 @@ std::string bounds_text(const Mesh& mesh) {
 
 }  // namespace
 
+Model read_model(const Options& options) {
+    Loading loading(options.model);
+    Mesh mesh = load_mesh(options.model, loading.callbacks);
+    if (options.culling == Culling::None) {
+        mesh.one_sided.clear();
+    }
+    return {std::move(mesh), loading.files};
+}
+
 Subject load_model(rasterizer& target, const Options& options) {
     Loading loading(options.model);
     Subject subject;
-    Mesh model;
+    Model model;
     if (options.model.empty()) {
         subject.cow = learn::load_cow(learn::find_cow(options.assets, options.pictures_to_check),
                                       loading.callbacks);
     } else {
-        model = load_mesh(options.model, loading.callbacks);
-        if (options.culling == Culling::None) {
-            model.one_sided.clear();
-        }
+        model = read_model(options);
+        loading.files = model.files;
     }
-    const Mesh& mesh = subject.cow ? subject.cow->mesh : model;
+    const Mesh& mesh = subject.cow ? subject.cow->mesh : model.mesh;
     const Look look = options.shading.value_or(subject.cow ? Look::Phong : Look::Lit);
     subject.buffers =
         load_buffers(target, mesh, look == Look::Unlit ? Shading::Unlit : Shading::Lit);

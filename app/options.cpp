@@ -7,11 +7,14 @@
 #include <stdexcept>
 #include <string>
 
+#include "app/camera_file.hpp"
 #include "app/flags.hpp"
 #include "app/output_files.hpp"
+#include "app/pose_file.hpp"
 #include "app/spelling.hpp"
 #include "app/terminal.hpp"
 #include "scene/load_mesh.hpp"
+#include "scene/readers/textures.hpp"
 
 namespace rst::app {
 namespace {
@@ -77,12 +80,75 @@ void validate_check(const Options& options, const Given& given) {
     }
 }
 
+template <class Read>
+auto read_input(const std::filesystem::path& path, const char* joint, const Read& read) {
+    try {
+        return read(path);
+    } catch (const readers::ReadError& error) {
+        throw std::runtime_error(path.u8string() + joint + error.what());
+    }
+}
+
+std::string size_text(cv::Size size) {
+    return std::to_string(size.width) + "x" + std::to_string(size.height);
+}
+
+// A calibration and a photograph each bring their size.
+void read_inputs(Options& options, Given& given) {
+    std::string source = "--size";
+    const auto take_size = [&](cv::Size size, const std::filesystem::path& from) {
+        require(given.insert("--size").second || size == options.size,
+                "'" + from.u8string() + "' is for " + size_text(size) + ", but " + source + " is " +
+                    size_text(options.size) + ": they must agree");
+        options.size = size;
+        source = "'" + from.u8string() + "'";
+    };
+    if (!options.camera_file.empty()) {
+        const CalibratedCamera camera = read_input(options.camera_file, ": ", read_camera);
+        options.intrinsics = camera.matrix;
+        options.distortion =
+            given.count("--distortion") > 0 ? options.distortion : camera.distortion;
+        if (!camera.size.empty()) {
+            take_size(camera.size, options.camera_file);
+        }
+    }
+    if (!options.photograph_file.empty()) {
+        options.photograph = std::make_shared<cv::Mat>(
+            read_input(options.photograph_file, ": the photograph ", readers::read_photograph));
+        take_size(options.photograph->size(), options.photograph_file);
+    }
+    if (!options.poses_file.empty()) {
+        options.poses = read_input(options.poses_file, ": ", read_poses);
+    }
+}
+
+// rst::Scene takes the jobs of a calibrated camera, but knows nothing of the course's tools.
+bool suits_scene(const Options& options) {
+    const bool suits = options.task == Task::Save && options.intrinsics && !options.model.empty() &&
+                       !options.wireframe && !options.explain &&
+                       options.anti_aliasing != AntiAliasing::Coverage &&
+                       options.shading.value_or(Look::Lit) <= Look::Normals;
+    const bool is_distorted = std::any_of(options.distortion.begin(), options.distortion.end(),
+                                          [](double each) { return each != 0; });
+    require(suits || (!is_distorted && options.poses.empty()),
+            "--poses and a lens's distortion need a model and a file to save, and do not go with "
+            "--wireframe, --explain, --aa coverage or the course's shaders");
+    return suits;
+}
+
 void validate_drawing(const Options& options, const Given& given) {
     exclude(given, "--intrinsics", {"--eye", "--target", "--up", "--fov", "--ortho"});
+    exclude(given, "--camera", {"--intrinsics", "--eye", "--target", "--up", "--fov", "--ortho"});
+    exclude(given, "--poses", {"--pose", "--frames"});
     exclude(given, "--ortho", {"--fov"});
     exclude(given, "--explain", {"--wireframe", "--frames"});
     require(options.report.empty(), "--report needs --check and a picture");
-    require(given.count("--pose") == 0 || options.intrinsics, "--pose needs --intrinsics too");
+    for (const std::string flag : {"--pose", "--poses", "--distortion"}) {
+        require(given.count(flag) == 0 || options.intrinsics,
+                flag + " needs --intrinsics or --camera too");
+    }
+    require(given.count("--opacity") == 0 || options.photograph,
+            "--opacity is over a photograph: give --background PHOTO too");
     require(given.count("--scene") == 0 || options.model.empty(),
             "--scene picks one of the course's scenes: leave out either it or the model");
     const bool has_mesh = !options.model.empty() || options.scene == course::SceneName::Cow;
@@ -93,7 +159,8 @@ void validate_drawing(const Options& options, const Given& given) {
     require(given.count("--depth-scale") == 0 || is_png(options.depth),
             "--depth-scale is for a 16-bit PNG: give --depth FILE.png, or leave it out");
     if (options.anti_aliasing == AntiAliasing::Coverage) {
-        require(!options.transparent, "--aa coverage has no alpha: give a --background colour");
+        require(!options.transparent && !options.photograph,
+                "--aa coverage has no alpha: give a --background colour");
         require(!options.explain, "--explain follows the real pipeline: give another --aa");
     }
     if (options.explain) {
@@ -140,6 +207,7 @@ bool validate_outputs(const Options& options) {
     add(options.depth, Content::Depth);
     add(options.ids, Content::Ids);
     add(options.mask, Content::Mask);
+    add(options.normals, Content::Normals);
     require(!options.frames || !earlier.empty(),
             "--frames needs a file name to number, such as turn.png");
     return !earlier.empty();
@@ -162,8 +230,10 @@ Options parse_options(const std::vector<std::string>& arguments) {
     } else if (options.task == Task::Check) {
         validate_check(options, given);
     } else {
+        read_inputs(options, given);
         validate_drawing(options, given);
         options.task = validate_outputs(options) || options.explain ? Task::Save : Task::Window;
+        options.task = suits_scene(options) ? Task::SaveCalibrated : options.task;
         warn_of_odd_calibration(options, given);
     }
     std::for_each(warnings.begin(), warnings.end(), print_warning);

@@ -3,6 +3,7 @@
 
 #include <Eigen/Core>
 #include <filesystem>
+#include <memory>
 #include <opencv2/core.hpp>
 #include <optional>
 #include <string>
@@ -15,7 +16,7 @@
 
 namespace rst::app {
 
-enum class Task { Window, Save, Check, Info, Help, Version };
+enum class Task { Window, Save, SaveCalibrated, Check, Info, Help, Version };
 
 // In the order of --shading's names. From `Normals` on, they are the course's.
 enum class Look { Unlit, Lit, Normals, Phong, Texture, Bump, Displacement };
@@ -39,6 +40,9 @@ struct Options {
     std::optional<Culling> culling;
     Eigen::Vector3f background = Eigen::Vector3f::Zero();
     bool transparent = false;
+    std::filesystem::path photograph_file;
+    std::shared_ptr<const cv::Mat> photograph;
+    double opacity = 1;
     Kernel kernel = Kernel::Vector;
     int threads = 0;
 
@@ -51,12 +55,17 @@ struct Options {
     std::optional<cv::Matx33d> intrinsics;
     cv::Vec3d rvec;
     cv::Vec3d tvec;
+    std::vector<double> distortion;
+    std::filesystem::path camera_file;
+    std::filesystem::path poses_file;
+    std::vector<Eigen::Matrix4d> poses;
 
     // What is saved or printed.
     std::filesystem::path picture;
     std::filesystem::path depth;
     std::filesystem::path ids;
     std::filesystem::path mask;
+    std::filesystem::path normals;
     double depth_scale = 1000;
     std::optional<int> frames;
     std::optional<cv::Point> explain;

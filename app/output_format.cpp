@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
 #include <stdexcept>
 
 #include "app/spelling.hpp"
@@ -25,18 +26,20 @@ std::vector<uchar> after_header(const std::string& header, const cv::Mat& pictur
 }
 
 // OpenCV's own goes through a temporary file, and does not notice if that is cut short.
-std::vector<uchar> encode_pfm(const cv::Mat& depth) {
+std::vector<uchar> encode_pfm(const cv::Mat& map) {
     cv::Mat bottom_first;
-    cv::flip(depth, bottom_first, 0);
-    return after_header(cv::format("Pf\n%d %d\n-1\n", depth.cols, depth.rows), bottom_first);
+    cv::flip(map, bottom_first, 0);
+    return after_header(
+        cv::format("P%c\n%d %d\n-1\n", map.channels() == 3 ? 'F' : 'f', map.cols, map.rows),
+        bottom_first);
 }
 
 // NumPy's format, version 1.0, with a header of 128 bytes.
 std::vector<uchar> encode_npy(const cv::Mat& map) {
     const char* type = map.depth() == CV_32F ? "<f4" : map.depth() == CV_32S ? "<i4" : "|u1";
     std::string header("\x93NUMPY\x01\x00\x76\x00", 10);
-    header += cv::format("{'descr': '%s', 'fortran_order': False, 'shape': (%d, %d)}", type,
-                         map.rows, map.cols);
+    header += cv::format("{'descr': '%s', 'fortran_order': False, 'shape': (%d, %d%s)}", type,
+                         map.rows, map.cols, map.channels() == 3 ? ", 3" : "");
     header.resize(127, ' ');
     return after_header(header + "\n", map);
 }
@@ -44,8 +47,16 @@ std::vector<uchar> encode_npy(const cv::Mat& map) {
 // Empty if OpenCV cannot.
 std::vector<uchar> encode_by_opencv(const std::string& format, const cv::Mat& picture) {
     std::vector<uchar> bytes;
+    // A file's red, green and blue are a normal's x, y and z. As TIFF, they are exact only if they
+    // are not compressed.
+    cv::Mat bgr = picture;
+    std::vector<int> choices;
+    if (picture.type() == CV_32FC3) {
+        cv::cvtColor(picture, bgr = cv::Mat(), cv::COLOR_RGB2BGR);
+        choices = format == "exr" ? choices : std::vector<int>{cv::IMWRITE_TIFF_COMPRESSION, 1};
+    }
     const auto run = [&] {
-        if (!cv::imencode("." + format, picture, bytes)) {
+        if (!cv::imencode("." + format, bgr, bytes, choices)) {
             bytes.clear();
         }
     };
@@ -67,8 +78,8 @@ bool keeps_every_bit(const std::string& format, Content content) {
     if (format == "npy" || format == "pfm") {
         return true;
     }
-    const std::array types{CV_8UC3, CV_8UC4, format == "png" ? CV_16UC1 : CV_32FC1, CV_32SC1,
-                           CV_8UC1};
+    const std::array types{CV_8UC3,  CV_8UC4, format == "png" ? CV_16UC1 : CV_32FC1,
+                           CV_32SC1, CV_8UC1, CV_32FC3};
     const int type = types.at(static_cast<std::size_t>(content));
     const std::vector<uchar> bytes =
         encode_by_opencv(format, cv::Mat(8, 8, type, cv::Scalar(100, 110, 120, 130)));
@@ -77,7 +88,8 @@ bool keeps_every_bit(const std::string& format, Content content) {
         platform::without_interruption(
             [&] { decoded = cv::imdecode(bytes, cv::IMREAD_UNCHANGED); });
     }
-    return !decoded.empty() && decoded.type() == type;
+    return !decoded.empty() && decoded.type() == type &&
+           (content != Content::Normals || decoded.at<cv::Vec3f>(0) == cv::Vec3f(120, 110, 100));
 }
 
 }  // namespace
@@ -92,6 +104,8 @@ std::vector<std::string_view> formats_for(Content content) {
         return {"tif", "tiff", "pfm", "exr", "npy", "png"};
     case Content::Ids:
         return {"tif", "tiff", "npy"};
+    case Content::Normals:
+        return {"npy", "pfm", "exr", "tif", "tiff"};
     case Content::Mask:
         break;
     }
@@ -112,8 +126,8 @@ bool is_png(const fs::path& path) {
 }
 
 void check_format(const fs::path& path, Content content) {
-    constexpr std::array names{"a picture", "a transparent picture", "a depth map", "32-bit ids",
-                               "a mask"};
+    constexpr std::array names{
+        "a picture", "a transparent picture", "a depth map", "32-bit ids", "a mask", "normals"};
     const std::string name = names.at(static_cast<std::size_t>(content));
     std::vector<std::string_view> formats = formats_for(content);
     if (!has_extension_for(path, content)) {

@@ -10,7 +10,7 @@
 namespace rst::app {
 
 // Each has its own formats: those that hold it without loss, and JPEG for a plain picture.
-enum class Content { Picture, PictureWithAlpha, Depth, Ids, Mask };
+enum class Content { Picture, PictureWithAlpha, Depth, Ids, Mask, Normals };
 
 std::vector<std::string_view> formats_for(Content content);
 // The extension, in lower case and without its dot.

@@ -37,7 +37,8 @@ Picture:
   --shading MODE          lit (a model's default), unlit, or the course's normal, phong (the cow's
                           default), texture, bump and displacement
   --cull SIDE             back, front or none, in place of what the model says
-  --background COLOUR     a name, R,G,B, '#RRGGBB' or transparent
+  --background COLOUR     a name, R,G,B, '#RRGGBB', transparent, or a photograph's file
+  --opacity A             of the model over that photograph, from 0 to 1
   --frames N              one full turn, as PICTURE_0000 and onwards
 
 Camera, in the model file's coordinates:
@@ -46,12 +47,16 @@ Camera, in the model file's coordinates:
   --ortho                 orthographic
   --intrinsics FX,FY,CX,CY   OpenCV's camera matrix
   --pose RX,RY,RZ,TX,TY,TZ   the rvec and tvec of solvePnP
+  --distortion K1,K2,P1,P2[,...]   OpenCV's coefficients
+  --camera FILE           all of a calibration, as OpenCV saves it
+  --poses FILE            a frame for each line: rvec and tvec, or a matrix by rows
 
 Maps, taken at each pixel's centre:
   --depth FILE            distance along the view axis: tiff, pfm, exr, npy or 16-bit png
   --depth-scale S         what a png's values are multiplied by; 1000 by default
   --ids FILE              each triangle's index, or -1: tiff or npy
   --mask FILE             the silhouette
+  --normals FILE          x, y and z in the camera's frame: npy, pfm, exr or tiff
 
 Learning:
   --check PICTURE...      name the mistakes; honours -r, --axis, --scene and --wireframe

@@ -1,69 +1,17 @@
 // Saves frames and their maps.
 #include "app/tasks.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <iostream>
-#include <sstream>
-#include <stdexcept>
 
 #include "app/checking.hpp"
-#include "app/output_files.hpp"
-#include "app/terminal.hpp"
+#include "app/frame_files.hpp"
+#include "app/model.hpp"
 #include "learn/explain.hpp"
+#include "scene/normal_map.hpp"
+#include "scene/transforms.hpp"
 
 namespace rst::app {
 namespace {
-
-namespace fs = std::filesystem;
-
-// 0 means background, so a depth that would round to it does not fit either.
-cv::Mat to_16_bits(const cv::Mat& depth, double scale) {
-    double nearest = 0;
-    double farthest = 0;
-    cv::minMaxLoc(depth, &nearest, &farthest, nullptr, nullptr, depth != 0);
-    if (farthest > 0 && (nearest * scale <= 0.5 || farthest * scale >= 65535.5)) {
-        std::ostringstream message;
-        message << "depths from " << nearest << " to " << farthest << " times " << scale
-                << " do not fit a 16-bit PNG (1 to 65535): try --depth-scale "
-                << std::pow(10, std::floor(std::log10(65535 / farthest))) << ", or save a .tiff";
-        throw std::runtime_error(message.str());
-    }
-    cv::Mat1w result(depth.size());
-    std::transform(depth.begin<float>(), depth.end<float>(), result.begin(),
-                   [&](float value) { return cv::saturate_cast<ushort>(value * scale); });
-    return result;
-}
-
-// A camera that is placed by hand can miss, and an empty file does not say why.
-bool may_miss(const Options& options) {
-    return options.intrinsics || options.eye;
-}
-
-void warn_of_miss(const Options& options) {
-    print_warning(
-        std::string("no triangle is in view: all are behind the camera, outside the frame or "
-                    "smaller than a pixel. ") +
-        (options.intrinsics ? "Check --size and --pose, which takes the model into the "
-                              "camera's frame, in radians and the model's units"
-                            : "Check --eye and --target against the bounds from --info"));
-}
-
-std::vector<OutputFile> map_files(const Maps& maps, const Options& options) {
-    std::vector<OutputFile> files;
-    if (!options.depth.empty()) {
-        files.push_back({options.depth, is_png(options.depth)
-                                            ? to_16_bits(maps.depth, options.depth_scale)
-                                            : maps.depth});
-    }
-    if (!options.ids.empty()) {
-        files.push_back({options.ids, maps.triangle_ids});
-    }
-    if (!options.mask.empty()) {
-        files.push_back({options.mask, maps.triangle_ids >= 0});
-    }
-    return files;
-}
 
 // Lines have no depth, so a wireframe's maps are those of its faces.
 View filled(View view) {
@@ -72,16 +20,25 @@ View filled(View view) {
 }
 
 // One pass for the maps, if any are wanted, and one for the colours.
-std::vector<OutputFile> render_files(const Options& options, const Subject& subject,
-                                     rasterizer& target, const View& view, const DrawFrame& draw,
-                                     bool wants_ids, Maps& maps) {
+Frame read_frame(const Options& options, const Subject& subject, rasterizer& target,
+                 const View& view, const DrawFrame& draw, int wanted, Maps& maps) {
+    const auto wants = [&](int any) { return (wanted & any) != 0; };
+    Frame frame;
     draw(filled(view));
-    wants_ids = wants_ids || !options.ids.empty() || !options.mask.empty();
-    if (const int wanted =
-            (options.depth.empty() ? 0 : Maps::Depth) | (wants_ids ? Maps::TriangleIds : 0)) {
-        target.read_maps(wanted, maps);
+    if (wanted != 0) {
+        target.read_maps((wants(Frame::Depth) ? Maps::Depth : 0) |
+                             (wants(Frame::TriangleIds | Frame::Mask) ? Maps::TriangleIds : 0) |
+                             (wants(Frame::Normals) ? maps_for_normals : 0),
+                         maps);
+        frame.depth = maps.depth;
+        frame.triangle_ids = maps.triangle_ids;
     }
-    std::vector<OutputFile> files = map_files(maps, options);
+    if (wants(Frame::Mask)) {
+        frame.mask = maps.triangle_ids >= 0;
+    }
+    if (wants(Frame::Normals)) {
+        normal_map(target, maps, {}, frame.normals);
+    }
     if (options.explain) {  // It keeps the samples, from which the picture is then made.
         std::cout << learn::explain_pixel(target, options.explain->x, options.explain->y,
                                           subject.shaders);
@@ -90,46 +47,73 @@ std::vector<OutputFile> render_files(const Options& options, const Subject& subj
         if (view.wireframe) {
             draw(view);
         }
-        files.push_back({options.picture, picture_of(target, view, options.transparent)});
+        frame.color = picture_of(target, view, options.transparent);
     }
-    return files;
+    return frame;
 }
 
-fs::path name_in_frame(const fs::path& path, const Options& options, int frame) {
-    return options.frames ? with_suffix(path, cv::format("_%04d", frame)) : path;
+double degrees_in_frame(const Options& options, std::size_t number) {
+    return options.angle_degrees.value_or(0) +
+           (options.frames ? 360.0 * static_cast<double>(number) / *options.frames : 0);
 }
 
 void save_frames(const Options& options, const Subject& subject, rasterizer& target, View view,
                  const DrawFrame& draw) {
-    const int count = options.frames.value_or(1);
-    for (const fs::path& path : {options.picture, options.depth, options.ids, options.mask}) {
-        for (int frame = 0; frame < count && !path.empty(); ++frame) {
-            subject.files.protect_from(name_in_frame(path, options, frame));
-        }
-    }
-    Progress progress("drawing frames");
+    FrameFiles files(options, subject.files);
     Maps maps;
-    bool all_missed = may_miss(options);
-    for (int frame = 0; frame < count; ++frame) {
-        view.angle_degrees = options.angle_degrees.value_or(0) + 360.0 * frame / count;
-        std::vector<OutputFile> files =
-            render_files(options, subject, target, view, draw, all_missed, maps);
-        all_missed = all_missed && cv::countNonZero(maps.triangle_ids >= 0) == 0;
-        for (OutputFile& file : files) {
-            file.path = name_in_frame(file.path, options, frame);
-        }
-        save(files, subject.files);
-        if (frame + 1 < count) {
-            progress.show((frame + 1.0) / count);
-        }
+    for (std::size_t number = 0; number < files.count(); ++number) {
+        view.angle_degrees = degrees_in_frame(options, number);
+        files.save(number,
+                   read_frame(options, subject, target, view, draw, files.wanted_maps(), maps));
     }
-    progress.erase();
-    if (all_missed) {
-        warn_of_miss(options);
+    files.finish();
+}
+
+// The model turns about its centre, which to the camera is one more pose.
+std::vector<Eigen::Matrix4d> camera_poses(const Options& options, const Mesh& mesh,
+                                          std::size_t count) {
+    const Eigen::Vector3d center = bounds(mesh).center();
+    std::vector<Eigen::Matrix4d> poses = options.poses;
+    poses.resize(count, make_pose(options.rvec, options.tvec));
+    for (std::size_t number = 0; number < count && (options.frames || options.angle_degrees);
+         ++number) {
+        poses[number] *=
+            translation(center) *
+            rotation(options.axis.value_or(mesh.up), degrees_in_frame(options, number)) *
+            translation(-center);
     }
+    return poses;
 }
 
 }  // namespace
+
+void save_calibrated(const Options& options) {
+    auto [mesh, model_files] = read_model(options);
+    FrameFiles files(options, model_files);
+    const std::vector<Eigen::Matrix4d> poses = camera_poses(options, mesh, files.count());
+
+    Scene scene;
+    scene.settings = {static_cast<Shading>(options.shading.value_or(Look::Lit)),
+                      pattern_of(options.anti_aliasing),
+                      options.background,
+                      options.culling.value_or(Culling::None),
+                      options.kernel,
+                      options.threads};
+    scene.add(std::move(mesh));
+    const int color = options.picture.empty()                     ? 0
+                      : options.transparent || options.photograph ? Frame::Alpha
+                                                                  : Frame::Color;
+    scene.render({options.intrinsics.value_or(cv::Matx33d()), options.size, options.distortion},
+                 poses, color | files.wanted_maps(), [&](std::size_t number, const Frame& drawn) {
+                     Frame frame = drawn;
+                     if (color != 0 && options.photograph) {
+                         overlay(drawn.color, options.opacity,
+                                 frame.color = options.photograph->clone());
+                     }
+                     files.save(number, frame);
+                 });
+    files.finish();
+}
 
 int run_without_window(const Options& options, const Subject& subject, rasterizer& target,
                        const View& view, const DrawFrame& draw) {

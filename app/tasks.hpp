@@ -13,4 +13,7 @@ bool answer_question(const Options& options);
 int run_without_window(const Options& options, const Subject& subject, rasterizer& target,
                        const View& view, const DrawFrame& draw);
 
+// A model through a calibrated camera, by rst::Scene.
+void save_calibrated(const Options& options);
+
 }  // namespace rst::app

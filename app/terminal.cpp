@@ -48,17 +48,25 @@ void flush_output() {
 Progress::Progress(std::string label) : label_(std::move(label)) {}
 
 void Progress::show(double fraction) {
-    const int percent = static_cast<int>(100 * fraction);
-    if (percent != shown_ && platform::stderr_is_terminal() &&
-        std::chrono::steady_clock::now() - start_ > std::chrono::milliseconds(300)) {
-        std::cerr << "\r" + label_ + ": " + std::to_string(percent) + "%";
-        shown_ = percent;
+    constexpr int bar_length = 20;
+    const double seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    if (seconds < next_seconds_ || fraction <= 0 || !platform::stderr_is_terminal()) {
+        return;
     }
+    next_seconds_ = seconds + 0.1;
+    const int filled = std::min(static_cast<int>(bar_length * fraction), bar_length);
+    const int left = cvCeil(std::min(seconds * (1 - fraction) / fraction, 1e8));
+    std::string line =
+        label_ + ": [" + std::string(filled, '#') + std::string(bar_length - filled, '.') +
+        cv::format("] %d%%, %d:%02d left", static_cast<int>(100 * fraction), left / 60, left % 60);
+    line.resize(shown_ = std::max(shown_, line.size()), ' ');
+    std::cerr << "\r" + line;
 }
 
 void Progress::erase() {
-    if (std::exchange(shown_, -1) >= 0) {
-        std::cerr << "\r" + std::string(label_.size() + sizeof ": 100%", ' ') + "\r";
+    if (shown_ > 0) {
+        std::cerr << "\r" + std::string(std::exchange(shown_, 0), ' ') + "\r";
     }
 }
 

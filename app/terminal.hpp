@@ -27,7 +27,8 @@ void read_guarded(const std::filesystem::path& file, const std::string& library,
 // Throws if what was printed to standard output did not arrive.
 void flush_output();
 
-// A percentage that appears on a terminal once a job has taken a while, and leaves no trace.
+// A bar with the time left, which appears on a terminal once a job has taken a while, and leaves no
+// trace.
 class Progress {
 public:
     explicit Progress(std::string label);
@@ -41,7 +42,8 @@ public:
 private:
     std::string label_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-    int shown_ = -1;
+    double next_seconds_ = 0.3;
+    std::size_t shown_ = 0;  // Characters.
 };
 
 }  // namespace rst::app

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "learn/black_edge.hpp"
+#include "scene/scene.hpp"
 #include "scene/transforms.hpp"
 
 namespace rst::app {
@@ -108,6 +109,8 @@ View first_view(const Options& options, const Subject& subject) {
     view.aspect = options.size.aspectRatio();
     view.anti_aliasing = options.anti_aliasing;
     view.wireframe = options.wireframe;
+    view.photograph = options.photograph;
+    view.opacity = options.opacity;
     if (!options.model.empty()) {
         view.pivot = subject.bounds.center;
         view.axis = options.up.value_or(subject.up);
@@ -141,6 +144,11 @@ bool shows_black_edge(const View& view) {
 cv::Mat picture_of(rasterizer& source, const View& view, bool transparent) {
     if (shows_black_edge(view)) {
         return learn::black_edge_picture(source);
+    }
+    if (view.photograph) {
+        cv::Mat picture = view.photograph->clone();
+        overlay(source.image_with_alpha(), view.opacity, picture);
+        return picture;
     }
     return transparent ? source.image_with_alpha() : source.image();
 }

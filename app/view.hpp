@@ -46,6 +46,8 @@ struct View {
 
     AntiAliasing anti_aliasing = AntiAliasing::Grid2x2;
     bool wireframe = false;
+    std::shared_ptr<const cv::Mat> photograph;
+    double opacity = 1;  // Over that.
 
     // The projection, if it is not the lecture's perspective one.
     std::optional<Eigen::Matrix4f> special_projection() const;

@@ -2,6 +2,7 @@
 
 add_library(rst_scenes STATIC race.cpp scene.cpp scenes.cpp)
 rst_configure_target(rst_scenes)
+rst_join_sources(rst_scenes)
 target_compile_definitions(rst_scenes PRIVATE RST_BUNNY="${RST_BUNNY}")
 target_link_libraries(rst_scenes PUBLIC rst::scene)
 
@@ -48,6 +49,7 @@ if(hwy_FOUND AND EXISTS ${release}/build/bench/librst_scenes.a)
         Eigen3::Eigen hwy::hwy opencv_imgproc opencv_imgcodecs)
     rst_add_benchmark(release_bench rst_scenes released_contenders hwy::hwy)
     target_sources(release_bench PRIVATE contenders.cpp)
+    rst_add_benchmark(poses_bench rst_scenes released_contenders hwy::hwy)
 endif()
 
 find_package(tinyobjloader QUIET CONFIG)

@@ -4,6 +4,9 @@
 
 #include "bench/scenes.hpp"
 #include "contenders.hpp"
+#include "scene/camera.hpp"
+#include "scene/load_mesh.hpp"
+#include "scene/mesh_buffers.hpp"
 
 namespace rst {
 
@@ -28,6 +31,22 @@ Contenders contenders(int threads) {
         jobs.emplace_back(scene.name + ", first frame", [=] { return loaded(scene)->frame(); });
     }
     return jobs;
+}
+
+PoseJob pose_job(const std::string& model, int threads) {
+    const auto r = std::make_shared<rasterizer>(640, 480);
+    r->set_threads(threads);
+    const MeshBuffers buffers = load_buffers(*r, load_mesh(model));
+    return [=](const cv::Matx33d& camera_matrix, const cv::Vec3d& rvec, const cv::Vec3d& tvec) {
+        const Camera camera = calibrated_camera(Mesh(), {640, 480}, camera_matrix, rvec, tvec);
+        r->clear(Buffers::Color | Buffers::Depth);
+        r->set_view(camera.view);
+        r->set_projection(camera.projection);
+        draw(*r, buffers);
+        r->image();
+        r->triangle_ids();
+        return r->depth();
+    };
 }
 
 }  // namespace rst

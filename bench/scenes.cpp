@@ -155,9 +155,13 @@ Scene course_triangles() {
     return scene;
 }
 
+std::string bunny_path() {
+    return RST_BUNNY;
+}
+
 Scene bunny(Shading shading) {
     Scene scene = empty_scene("bunny");
-    const Mesh mesh = load_mesh(RST_BUNNY);
+    const Mesh mesh = load_mesh(bunny_path());
     scene.positions = mesh.positions;
     scene.triangles = mesh.triangles;
     scene.shading = shading;

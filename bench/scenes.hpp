@@ -18,6 +18,7 @@ cv::Mat wavy_texture(cv::Size size);
 
 Scene course_triangles();
 // Throws if the build found no bunny.obj.
+std::string bunny_path();
 Scene bunny(Shading shading = Shading::Unlit);
 Scene sphere(int triangle_count);
 Scene large_triangles();

@@ -4,7 +4,14 @@
 # next major version, which works.
 
 macro(rst_find_required package least)
-    find_package(${package} REQUIRED ${ARGN})
+    find_package(${package} QUIET ${ARGN})
+    if(NOT ${package}_FOUND)
+        message(FATAL_ERROR "${package} was not found. Install the C++ libraries, and try again:\n"
+            " Debian, Ubuntu: sudo apt install g++ libeigen3-dev libopencv-dev libhwy-dev\n"
+            " conda:          conda install -c conda-forge cxx-compiler eigen libopencv libhwy\n"
+            " macOS:          brew install eigen opencv highway\n"
+            " Windows:        vcpkg install eigen3 opencv4 highway")
+    endif()
     if(${package}_VERSION VERSION_LESS ${least})
         message(FATAL_ERROR "${package} ${${package}_VERSION} is too old: it must be ${least} or "
             "later. docs/building.md says what to do on the course's virtual machine.")
@@ -29,6 +36,12 @@ endmacro()
 
 rst_find_required(Eigen3 3.3.7 NO_MODULE)
 rst_find_required(OpenCV 4.5)
+# OpenCV 5 moved cv::projectPoints.
+if(OpenCV_VERSION VERSION_LESS 5)
+    set(rst_lens_module opencv_calib3d)
+else()
+    set(rst_lens_module opencv_geometry)
+endif()
 find_package(Threads REQUIRED)
 if(NOT WIN32)
     find_package(Iconv REQUIRED) # A part of the system on Linux and macOS.

@@ -4,7 +4,8 @@
 set(rst_public_headers
     rasterizer.hpp Triangle.hpp
     pipeline/handles.hpp pipeline/maps.hpp pipeline/settings.hpp pipeline/shader.hpp
-    scene/camera.hpp scene/load_mesh.hpp scene/mesh.hpp scene/mesh_buffers.hpp scene/transforms.hpp)
+    scene/camera.hpp scene/load_mesh.hpp scene/mesh.hpp scene/mesh_buffers.hpp scene/scene.hpp
+    scene/transforms.hpp)
 
 foreach(header IN LISTS rst_public_headers)
     file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/include/rst/${header}

@@ -9,6 +9,7 @@ option(RST_USE_GLTF "Read glTF with nlohmann-json, Draco and meshoptimizer if th
 
 if(rst_is_top_level)
     option(BUILD_TESTING "Build the tests if GoogleTest is found" ON)
+    option(RST_USE_PYTHON "Build the Python package if pybind11 is found" ON)
     option(RST_WERROR "Treat warnings as errors" OFF)
     option(RST_FUZZ "Build the readers' libFuzzer targets; needs Clang" OFF)
     set(RST_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -61,6 +62,12 @@ function(rst_configure_target target)
             -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
             $<$<BOOL:${RST_WERROR}>:-Werror>)
     endif()
+endfunction()
+
+# Eigen is slow to compile, so these sources are joined into a few files. Names that are local to
+# one must not clash with another's.
+function(rst_join_sources target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 
 # Visual Studio and Xcode would put a release build of the program in build/Release.

@@ -13,7 +13,7 @@ target_link_libraries(assignment0 PRIVATE rst::scene)
 add_executable(triangle triangle.cpp)
 target_link_libraries(triangle PRIVATE rst::rasterizer opencv_imgcodecs)
 
-foreach(example depth_map shadows toon)
+foreach(example depth_map pose_dataset shadows toon)
     add_executable(${example} ${example}.cpp)
     target_link_libraries(${example} PRIVATE rst::scene opencv_imgcodecs)
 endforeach()

@@ -30,4 +30,8 @@ void guarded(std::uintmax_t file_bytes, std::string_view line, int exit_status,
     });
 }
 
+bool survives_trial(std::uintmax_t file_bytes, const std::function<void()>& work) {
+    return finishes_in_a_copy([&] { guarded(file_bytes, "", 1, work); });
+}
+
 }  // namespace rst::platform

@@ -12,4 +12,8 @@ namespace rst::platform {
 void guarded(std::uintmax_t file_bytes, std::string_view line, int exit_status,
              const std::function<void()>& work);
 
+// For a library that must not end its process: tries `work` under that guard in a copy of the
+// process, and returns whether it came through. On Windows, which cannot copy one, it returns true.
+bool survives_trial(std::uintmax_t file_bytes, const std::function<void()>& work);
+
 }  // namespace rst::platform

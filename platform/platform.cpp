@@ -143,6 +143,10 @@ void with_last_words(std::string_view line, int exit_status, const std::function
     work();
 }
 
+bool finishes_in_a_copy(const std::function<void()>& /*work*/) {
+    return true;
+}
+
 double peak_megabytes() {
     PROCESS_MEMORY_COUNTERS counters{};
     K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
@@ -156,12 +160,15 @@ double peak_megabytes() {
 #include <fcntl.h>
 #include <iconv.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdint>
 #include <list>
+#include <mutex>
 
 namespace rst::platform {
 namespace {
@@ -258,6 +265,8 @@ std::optional<std::string> decode(std::string_view bytes, Encoding encoding) {
 }
 
 void without_interruption(const std::function<void()>& work) {
+    static std::mutex turns;
+    const std::lock_guard<std::mutex> lock(turns);
     const auto hold = [](int signal) { held_signal = signal; };
     const Handler interrupt(SIGINT, hold);
     const Handler terminate(SIGTERM, hold);
@@ -280,6 +289,25 @@ void with_last_words(std::string_view line, int exit_status, const std::function
         handlers.emplace_back(signal, [](int /*signal*/) { say_last_words(); });
     }
     work();
+}
+
+// If the copy cannot be made, or the program reaps its children itself, nothing is known against
+// it.
+bool finishes_in_a_copy(const std::function<void()>& work) {
+    const pid_t child = fork();
+    if (child == 0) {
+        std::signal(SIGINT, SIG_IGN);
+        try {
+            work();
+        } catch (...) {
+            // The caller's own run will throw it again.
+        }
+        std::_Exit(0);
+    }
+    int status = 0;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status == 0;
 }
 
 double peak_megabytes() {

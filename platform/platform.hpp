@@ -25,7 +25,8 @@ enum class Encoding { Utf8, Gbk };
 // The bytes as UTF-8, or nothing if they are not text in that encoding.
 std::optional<std::string> decode(std::string_view bytes, Encoding encoding);
 
-// Ctrl-C, a request to end and a closed terminal take effect only after `work`. Not reentrant.
+// Ctrl-C, a request to end and a closed terminal take effect only after `work`. Threads take turns.
+// Not reentrant.
 void without_interruption(const std::function<void()>& work);
 
 // Drops what `work` prints to standard error. If it aborts or crashes, the program prints `line`
@@ -33,6 +34,10 @@ void without_interruption(const std::function<void()>& work);
 void with_last_words(std::string_view line, int exit_status, const std::function<void()>& work);
 // Does that now, from any thread, during such work.
 [[noreturn]] void say_last_words();
+
+// Runs `work` in a copy of the process, and returns whether it got to its end. Windows runs
+// nothing.
+bool finishes_in_a_copy(const std::function<void()>& work);
 
 // The most memory that the process has held.
 double peak_megabytes();

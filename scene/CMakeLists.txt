@@ -1,10 +1,10 @@
-target_sources(rst_scene PRIVATE camera.cpp load_mesh.cpp make_mesh.cpp mesh.cpp mesh_buffers.cpp
-    transforms.cpp)
-target_link_libraries(rst_scene PUBLIC rst::rasterizer PRIVATE opencv_imgproc opencv_imgcodecs)
-add_subdirectory(readers)
-
-target_sources(rst_scene PRIVATE ../platform/guard.cpp ../platform/platform.cpp)
-target_link_libraries(rst_scene PRIVATE Threads::Threads)
+target_sources(rst_scene PRIVATE
+    camera.cpp deformer.cpp frame_reader.cpp interpolate.cpp lens.cpp load_mesh.cpp make_mesh.cpp
+    mesh.cpp mesh_buffers.cpp normal_map.cpp overlay.cpp pose.cpp scene.cpp transforms.cpp
+    ../platform/guard.cpp ../platform/platform.cpp)
+target_link_libraries(rst_scene PUBLIC rst::rasterizer
+    PRIVATE opencv_imgproc opencv_imgcodecs ${rst_lens_module} Threads::Threads)
 if(NOT WIN32 AND NOT Iconv_IS_BUILT_IN)
     target_link_libraries(rst_scene PRIVATE Iconv::Iconv)
 endif()
+add_subdirectory(readers)

@@ -27,7 +27,7 @@ struct LoadCallbacks {
 /// Reads the model at `path`; its extension, in either letter case, gives the format.
 /// Throws std::runtime_error with one line that names the file, the line or offset, and the cause.
 /// Every value in the mesh is finite, every index valid, and there is at least one triangle.
-/// Prints nothing. Safe to call from several threads at once.
+/// Prints nothing, though a texture's decoder may. Safe to call from several threads at once.
 Mesh load_mesh(const std::filesystem::path& path, const LoadCallbacks& callbacks = {});
 
 /// Whether `path` has the extension of a model format, built in or not.

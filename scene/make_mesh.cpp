@@ -18,7 +18,8 @@ void require(bool condition, const char* message) {
 }  // namespace
 
 Mesh make_mesh(std::vector<Eigen::Vector3d> vertices, const std::vector<Eigen::Vector3i>& faces,
-               std::vector<Eigen::Vector3f> colors, std::vector<Eigen::Vector2f> tex_coords) {
+               std::vector<Eigen::Vector3f> colors, std::vector<Eigen::Vector2f> tex_coords,
+               std::vector<Eigen::Vector3f> face_colors) {
     require(!faces.empty() && faces.size() <= readers::max_triangles,
             "faces: there must be from 1 to 100 million");
     require(vertices.size() <= readers::max_points,
@@ -26,6 +27,12 @@ Mesh make_mesh(std::vector<Eigen::Vector3d> vertices, const std::vector<Eigen::V
     require(colors.empty() || colors.size() == vertices.size(), "colors: give one for each vertex");
     require(tex_coords.empty() || tex_coords.size() == vertices.size(),
             "tex_coords: give one for each vertex");
+    const bool is_by_face = !face_colors.empty();
+    require(!is_by_face || (face_colors.size() == faces.size() && colors.empty()),
+            "face_colors: give one for each face, and no other colours");
+    if (is_by_face) {
+        colors = std::move(face_colors);
+    }
     for (const Eigen::Vector3f& color : colors) {
         require((color.array() >= 0 && color.array() <= 255).all(),
                 "colors: they run from 0 to 255");
@@ -49,7 +56,10 @@ Mesh make_mesh(std::vector<Eigen::Vector3d> vertices, const std::vector<Eigen::V
         }
     }
     raw.points = std::move(vertices);
-    raw.colors = {std::move(colors), {}, true};
+    raw.colors = {std::move(colors), {}, !is_by_face};
+    for (std::size_t corner = 0; corner < 3 * faces.size() && is_by_face; ++corner) {
+        raw.colors.set_index(corner, static_cast<int>(corner / 3));
+    }
     raw.tex_coords = {std::move(tex_coords), {}, true};
     raw.parts = {{0, faces.size(), readers::none}};
     readers::Report report("", {});

@@ -81,7 +81,8 @@ struct Mesh {
 /// none. Throws std::invalid_argument, which names the argument.
 Mesh make_mesh(std::vector<Eigen::Vector3d> vertices, const std::vector<Eigen::Vector3i>& faces,
                std::vector<Eigen::Vector3f> colors = {},
-               std::vector<Eigen::Vector2f> tex_coords = {});
+               std::vector<Eigen::Vector2f> tex_coords = {},
+               std::vector<Eigen::Vector3f> face_colors = {});
 
 /// The vertices in the file's order and coordinates, and the triangles as indices into those.
 std::vector<Eigen::Vector3d> file_positions(const Mesh& mesh);

@@ -2,6 +2,7 @@
 #include "scene/mesh_buffers.hpp"
 
 #include <map>
+#include <set>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
@@ -105,7 +106,7 @@ MeshBuffers load_buffers(rasterizer& target, const Mesh& mesh, Shading shading) 
     if (mesh.colors.empty()) {
         plain.color = {200, 200, 200};
     } else {
-        plain.colors = target.load_colors(mesh.colors);
+        plain.colors = buffers.colors = target.load_colors(mesh.colors);
     }
 
     Materials materials(target, mesh);
@@ -118,6 +119,27 @@ MeshBuffers load_buffers(rasterizer& target, const Mesh& mesh, Shading shading) 
         buffers.parts.push_back({load_part(target, mesh, part), surface});
     }
     return buffers;
+}
+
+void unload(rasterizer& target, const MeshBuffers& mesh) {
+    std::set<int> freed;  // No two buffers have one id, whatever their kinds.
+    const auto once = [&](const auto& handle) {
+        if (handle) {
+            if (const auto [id] = *handle; freed.insert(id).second) {
+                target.unload(*handle);
+            }
+        }
+    };
+    target.unload(mesh.positions);
+    once(mesh.colors);
+    for (const auto& [indices, surface] : mesh.parts) {
+        target.unload(indices);
+        once(surface.opacities);
+        once(surface.normals);
+        once(surface.tex_coords);
+        once(surface.texture);
+        once(surface.emission_texture);
+    }
 }
 
 void draw(rasterizer& target, const MeshBuffers& mesh) {

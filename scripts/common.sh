@@ -8,8 +8,10 @@ optional_packages=(libhwy-dev libassimp-dev nlohmann-json3-dev libdraco-dev libm
     libstb-dev)
 mesa_packages=(libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri glmark2-data)
 window_packages=(xvfb xauth xdotool openbox wmctrl imagemagick)
-test_packages=(libgtest-dev "${window_packages[@]}" "${mesa_packages[@]}")
+python_packages=(python3-dev pybind11-dev python3-numpy python3-pytest)
+test_packages=(libgtest-dev "${python_packages[@]}" "${window_packages[@]}" "${mesa_packages[@]}")
 peer_packages=(libtinyobjloader-dev libembree-dev)
+conda_packages=(python pip scikit-build-core pybind11 numpy cmake ninja eigen libopencv libhwy)
 mingw_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev)
 
 is_installed() {

@@ -14,8 +14,8 @@ namespace {
 using Eigen::Vector3f;
 
 constexpr std::size_t probe_count = 1200;
-constexpr float tolerance = 2.5F;  // Levels of 255.
-constexpr int ambient_level = 28;  // Unlit pixels match whatever the shader is.
+constexpr float level_tolerance = 2.5F;  // Levels of 255.
+constexpr int ambient_level = 28;        // Unlit pixels match whatever the shader is.
 // A change must gain this much, so that what makes no difference is not reported.
 constexpr double least_gain = 0.97;
 // The depth order and the channels are reported even if nothing fits well, so they must gain more.
@@ -27,9 +27,9 @@ struct Trial {
     double cost = HUGE_VAL;
 };
 
-class Search {
+class CowSearch {
 public:
-    Search(const cv::Mat& frame, const Outlined& outlined, const Assignment& assignment)
+    CowSearch(const cv::Mat& frame, const Outlined& outlined, const Assignment& assignment)
         : frame_(frame),
           outlined_(outlined),
           cow_(*assignment.cow),
@@ -76,7 +76,7 @@ public:
         add_points(pixel, trial.convention, points);
         return std::any_of(uv_errors.begin(), uv_errors.end(), [&](float error) {
             return distance(pixel, color(points.data(), points.size(), trial.habits, 1 + error)) <=
-                   tolerance;
+                   level_tolerance;
         });
     }
 
@@ -259,7 +259,8 @@ cv::Mat shrunk(const cv::Mat& area, int pixels) {
 }
 
 // Anti-aliasing dims many pixels of the outline, without putting them out.
-bool has_soft_edges(const cv::Mat& frame, const cv::Mat& rim, const Search& search, Trial trial) {
+bool has_soft_edges(const cv::Mat& frame, const cv::Mat& rim, const CowSearch& search,
+                    Trial trial) {
     trial.convention.samples_across = 1;
     std::vector<cv::Point> pixels;
     cv::findNonZero(rim, pixels);
@@ -279,7 +280,7 @@ cv::Mat right_picture(Trial trial, const Assignment& assignment) {
     trial.convention.samples_across = 1;
     cv::Mat3b picture(course::frame_size, course::frame_size);
     const cv::Mat unread;
-    const Search right(unread, {{}, 0, {half_frame, half_frame}}, assignment);
+    const CowSearch right(unread, {{}, 0, {half_frame, half_frame}}, assignment);
     picture.forEach([&](cv::Vec3b& pixel, const int* at) {
         pixel = right.bgr_at({at[1], at[0]}, trial);
     });
@@ -290,7 +291,7 @@ cv::Mat right_picture(Trial trial, const Assignment& assignment) {
 
 CowFit fit_cow(const cv::Mat& frame, const cv::Mat& drawn, const Outlined& outlined, bool is_exact,
                const Assignment& assignment) {
-    Search search(frame, outlined, assignment);
+    CowSearch search(frame, outlined, assignment);
     const cv::Mat inner = shrunk(drawn, 2);
     search.set_probes(inner);
     Trial best = search.best(is_exact);

@@ -95,18 +95,15 @@ void Probes::read_maps(const std::vector<DrawCall>& draws, const Crew& crew, Ker
     }
     visit_pieces(all, crew, kernel == Kernel::Vector ? vector_kernel() : nullptr,
                  [&](const Piece& piece, int /*worker*/) { test(piece, own); });
-    constexpr int job_rows = 8;
-    crew.run((points_.rows + job_rows - 1) / job_rows, [&](int job, int /*worker*/) {
+    crew.run_rows(points_.rows, [&](int y) {
         std::vector<Color> ids(points_.cols);
-        for (int y = job * job_rows; y < std::min((job + 1) * job_rows, points_.rows); ++y) {
-            const int* const places = places_[y];
-            for (std::size_t x = 0; x < ids.size(); ++x) {
-                std::atomic<std::uint64_t>& hit = own[places[x]];
-                ids[x] = no_triangle - static_cast<Color>(hit.load(std::memory_order_relaxed));
-                hit.store(0, std::memory_order_relaxed);
-            }
-            writer.write_row(y, ids, points_[y]);
+        const int* const places = places_[y];
+        for (std::size_t x = 0; x < ids.size(); ++x) {
+            std::atomic<std::uint64_t>& hit = own[places[x]];
+            ids[x] = no_triangle - static_cast<Color>(hit.load(std::memory_order_relaxed));
+            hit.store(0, std::memory_order_relaxed);
         }
+        writer.write_row(y, ids, points_[y]);
     });
     hits = std::move(own);
 }

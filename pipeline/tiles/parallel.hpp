@@ -45,6 +45,17 @@ struct Crew {
     std::function<void(int jobs, int workers, const Job& work)> runner = run_on_pool;
 
     void run(int jobs, const Job& work) const { runner(jobs, workers, work); }
+
+    // Calls work(row) for each row of a picture.
+    template <class Work>
+    void run_rows(int rows, const Work& work) const {
+        constexpr int job_rows = 16;
+        run((rows + job_rows - 1) / job_rows, [&](int job, int /*worker*/) {
+            for (int y = job * job_rows; y < std::min((job + 1) * job_rows, rows); ++y) {
+                work(y);
+            }
+        });
+    }
 };
 
 }  // namespace rst::pipeline

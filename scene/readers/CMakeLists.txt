@@ -1,10 +1,10 @@
 # The model readers, as part of rst_scene.
 target_sources(rst_scene PRIVATE
-    build_mesh.cpp file_finder.cpp input.cpp materials.cpp mtl.cpp normals.cpp obj.cpp
+    build_mesh.cpp collada_text.cpp file_finder.cpp input.cpp materials.cpp mtl.cpp normals.cpp obj.cpp
     picture_checks.cpp ply.cpp ply_header.cpp stl.cpp text.cpp textures.cpp triangulate.cpp twins.cpp)
 
 if(assimp_FOUND)
-    target_sources(rst_scene PRIVATE assimp.cpp assimp_materials.cpp collada_text.cpp)
+    target_sources(rst_scene PRIVATE assimp.cpp assimp_materials.cpp)
     target_link_libraries(rst_scene PRIVATE assimp::assimp)
 else()
     target_sources(rst_scene PRIVATE assimp_absent.cpp)

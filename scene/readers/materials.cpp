@@ -78,8 +78,8 @@ void choose_color_sources(RawMesh& raw) {
     }
 }
 
-/// Some exporters write 0 for opaque. That shows as a model that is mostly invisible, and nowhere
-/// solid.
+/// Some exporters write the transparency in its place. That shows as a model that is mostly
+/// invisible, and nowhere solid.
 void question_opacities(RawMesh& raw, Report& report) {
     for (RawMaterial& each : raw.materials) {
         float& opacity = each.material.opacity;
@@ -97,9 +97,9 @@ void question_opacities(RawMesh& raw, Report& report) {
     if (raw.is_gltf && invisible == raw.triangle_count()) {
         report.warn("every material is fully transparent, so nothing is drawn");
     } else if (!raw.is_gltf && 2 * invisible > raw.triangle_count()) {
-        report.warn("its materials have an opacity of 0, which is taken to mean opaque");
+        report.warn("most of it has an opacity of 0, so opacities are taken as transparencies");
         for (RawMaterial& each : raw.materials) {
-            each.material.opacity = each.material.opacity == 0 ? 1 : each.material.opacity;
+            each.material.opacity = 1 - each.material.opacity;
         }
     }
 }

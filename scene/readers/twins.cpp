@@ -9,7 +9,7 @@
 namespace rst::readers {
 namespace {
 
-/// Calls visit(area, first triangle, count) for each face.
+/// Calls visit(area, first triangle, count, is a pair) for each face.
 template <class Visit>
 void for_each_face(const RawMesh& raw, const std::vector<std::uint64_t>& hashes,
                    const Visit& visit) {
@@ -29,9 +29,9 @@ void for_each_face(const RawMesh& raw, const std::vector<std::uint64_t>& hashes,
         for (std::size_t i = first; i < first + count; ++i) {
             area += area_of(i);
         }
-        visit(area, first, count);
+        visit(area, first, count, false);
         if (last != 0 && area != 0 && !is_polygon) {
-            visit(last + area, first - 1, 2);
+            visit(last + area, first - 1, 2, true);
         }
         last = is_polygon ? 0 : area;
     }
@@ -58,11 +58,17 @@ private:
     std::vector<std::uint64_t> words_;
 };
 
+Eigen::Vector3d face_normal(const RawMesh& raw, std::size_t triangle) {
+    const auto point = [&](std::size_t i) {
+        return raw.points[raw.point_of_corner[3 * triangle + i]];
+    };
+    return (point(1) - point(0)).cross(point(2) - point(0)).normalized();
+}
+
 /// Twins often share their normals, which then point into one of them. That one gets its own.
 void drop_inward_normals(RawMesh& raw, std::size_t triangle, int& no_normal) {
     const int* const points = &raw.point_of_corner[3 * triangle];
-    const Eigen::Vector3d face = (raw.points[points[1]] - raw.points[points[0]])
-                                     .cross(raw.points[points[2]] - raw.points[points[0]]);
+    const Eigen::Vector3d face = face_normal(raw, triangle);
     for (std::size_t i = 0; i < 3; ++i) {
         const Eigen::Vector3f* normal = raw.normals.find(3 * triangle + i, points[i]);
         if (normal != nullptr && normal->cast<double>().dot(face) < 0) {
@@ -78,42 +84,48 @@ void mark_twins(RawMesh& raw) {
     std::vector<std::uint64_t> hashes(raw.points.size());
     std::transform(raw.points.begin(), raw.points.end(), hashes.begin(), Welder::hash);
 
+    const auto size_of = [](std::uint64_t area) { return std::min(area, 0 - area); };
     std::vector<std::uint64_t> suspects;
     Filter filter(raw.triangle_count());
-    for_each_face(raw, hashes, [&](std::uint64_t area, std::size_t, std::size_t) {
+    for_each_face(raw, hashes, [&](std::uint64_t area, std::size_t, std::size_t, bool) {
         if (area != 0 && filter.add(area)) {
-            suspects.push_back(area);
+            suspects.push_back(size_of(area));
         }
     });
-    // Those whose negative really is there.
-    std::sort(suspects.begin(), suspects.end());
-    const auto holds = [](const std::vector<std::uint64_t>& sorted, std::uint64_t area) {
-        return std::binary_search(sorted.begin(), sorted.end(), area);
+    std::vector<bool> is_suspect(64 * suspects.size() + 1);
+    const auto bit_of = [&](std::uint64_t area) {
+        return (size_of(area) >> 35U) * is_suspect.size() >> 28U;
     };
-    std::vector<bool> may_hold(64 * suspects.size() + 1);
-    const auto bit_of = [&](std::uint64_t area) { return (area >> 36U) * may_hold.size() >> 28U; };
     for (const std::uint64_t area : suspects) {
-        may_hold[bit_of(area)] = true;
+        is_suspect[bit_of(area)] = true;
     }
-    std::vector<std::uint64_t> twins;
-    for_each_face(raw, hashes, [&](std::uint64_t area, std::size_t, std::size_t) {
-        if (may_hold[bit_of(0 - area)] && holds(suspects, 0 - area)) {
-            twins.insert(twins.end(), {area, 0 - area});
-        }
-    });
-    if (twins.empty()) {
-        return;
-    }
-    std::sort(twins.begin(), twins.end());
-    raw.one_sided.resize(raw.triangle_count());
+
+    struct Face {
+        std::uint64_t area;
+        std::uint32_t first, count;
+        bool operator<(const Face& other) const { return area < other.area; }
+    };
+    std::vector<Face> faces;
+    for_each_face(
+        raw, hashes, [&](std::uint64_t area, std::size_t first, std::size_t count, bool is_pair) {
+            // The two halves of a tetrahedron have one outline too.
+            if (area != 0 && is_suspect[bit_of(area)] &&
+                (!is_pair || face_normal(raw, first).dot(face_normal(raw, first + 1)) > 0.9999)) {
+                faces.push_back(
+                    {area, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)});
+            }
+        });
+    std::sort(faces.begin(), faces.end());
     int no_normal = none;
-    for_each_face(raw, hashes, [&](std::uint64_t area, std::size_t first, std::size_t count) {
-        for (std::size_t i = first, end = holds(twins, area) ? first + count : first; i < end;
-             ++i) {
-            raw.one_sided[i] = true;
-            drop_inward_normals(raw, i, no_normal);
+    for (const Face& face : faces) {
+        if (std::binary_search(faces.begin(), faces.end(), Face{0 - face.area, 0, 0})) {
+            raw.one_sided.resize(raw.triangle_count());
+            for (std::size_t i = face.first; i < face.first + face.count; ++i) {
+                raw.one_sided[i] = true;
+                drop_inward_normals(raw, i, no_normal);
+            }
         }
-    });
+    }
 }
 
 }  // namespace rst::readers

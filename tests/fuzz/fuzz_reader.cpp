@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "scene/load_mesh.hpp"
+#include "scene/readers/collada_text.hpp"
 #include "tests/readers/mesh_faults.hpp"
 #include "tests/support/scratch_folder.hpp"
 
@@ -34,8 +35,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         folder.write("model.mtl", bytes.substr(split));
         bytes = bytes.substr(0, split);
     }
+    try {  // Our changes to a Collada file's text take any bytes.
+        rst::readers::collada_for_assimp(std::string(bytes));
+    } catch (const std::runtime_error&) {
+        // It may refuse them.
+    }
+    rst::LoadCallbacks callbacks;
+    callbacks.around_assimp = [](const auto& /*parse*/) {};  // It is not ours to fuzz.
     try {
-        const rst::Mesh mesh = rst::load_mesh(folder.write("model." RST_FUZZ_FORMAT, bytes));
+        const rst::Mesh mesh =
+            rst::load_mesh(folder.write("model." RST_FUZZ_FORMAT, bytes), callbacks);
         require_no(rst::test::first_fault(mesh));
     } catch (const std::runtime_error& error) {
         const std::string message = error.what();

@@ -132,10 +132,12 @@ TEST(Mesa, AgreesOnMipmappedGroundThatRepeatsOrClamps) {
 TEST(Mesa, AgreesOnAlphaCutOut) {
     Scene scene = ground(25);
     scene.view = bench::look_at({0, 6, 0}, {3, 0, -1});
-    scene.texture = bench::wavy_texture({1024, 1024});
-    scene.texture.rowRange(256, 768) -= cv::Scalar(0, 0, 0, 255);
-    // At twice the size, Mesa would cut at each sample and not at the pixel's centre.
+    // At twice the size, Mesa would cut at each sample and not at the pixel's centre. With several
+    // samples, ours fades where texels are smaller than pixels, and Mesa's does not.
     for (const SamplePattern pattern : {SamplePattern::Center, SamplePattern::Rotated}) {
+        const int side = pattern == SamplePattern::Center ? 1024 : 128;
+        scene.texture = bench::wavy_texture({side, side});
+        scene.texture.rowRange(side / 4, 3 * side / 4) -= cv::Scalar(0, 0, 0, 255);
         const Difference difference = compare(scene, scene, pattern);
         EXPECT_LE(difference.color, allowed_difference(false));
         EXPECT_LE(difference.depth, allowed_difference(false));

@@ -2,13 +2,19 @@ string(REPLACE "," " " sanitizers "${RST_SANITIZE}")
 set(house ${PROJECT_SOURCE_DIR}/examples/house.obj)
 
 rst_add_test(program_tests
-    SOURCES errors_test.cpp files_test.cpp learning_test.cpp pictures_test.cpp
+    SOURCES calibrated_test.cpp errors_test.cpp files_test.cpp learning_test.cpp pictures_test.cpp
     LIBRARIES rst_scenes opencv_imgcodecs)
 add_dependencies(program_tests Rasterizer)
 target_compile_definitions(program_tests PRIVATE
     RST_PROGRAM="$<TARGET_FILE:Rasterizer>" RST_HOUSE="${house}"
     RST_IS_SANITIZED=$<BOOL:${sanitizers}>)
+if(assimp_FOUND AND nlohmann_json_FOUND AND draco_FOUND AND RST_STB_HEADERS)
+    target_sources(program_tests PRIVATE models_test.cpp)
+    target_compile_definitions(program_tests PRIVATE RST_CASES="${CMAKE_CURRENT_SOURCE_DIR}/cases")
+endif()
 
+add_test(NAME Example.PoseDatasetReachesItsLastObject COMMAND pose_dataset ${house})
+set_tests_properties(Example.PoseDatasetReachesItsLastObject PROPERTIES PASS_REGULAR_EXPRESSION "view 3, object 2: [0-9]+ of [1-9]")
 add_test(NAME Example.AssignmentZeroPrintsTheCoursesPoint COMMAND assignment0)
 set_tests_properties(Example.AssignmentZeroPrintsTheCoursesPoint
     PROPERTIES PASS_REGULAR_EXPRESSION "^\\(1.70711, 4.12132, 1\\)")

@@ -1,5 +1,6 @@
 rst_add_test(rasterizer_tests
-    SOURCES buffers_test.cpp course_test.cpp errors_test.cpp oracle_test.cpp shader_test.cpp
+    SOURCES buffers_test.cpp course_test.cpp errors_test.cpp opacity_test.cpp oracle_test.cpp
+        shader_test.cpp
         shading_test.cpp watertight_test.cpp
     LIBRARIES rst_scenes)
 

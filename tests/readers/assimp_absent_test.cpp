@@ -5,8 +5,8 @@ namespace rst::test {
 namespace {
 
 TEST_F(Reader, WithoutAssimpTheErrorSaysWhatToInstall) {
-    EXPECT_TRUE(mentions(error_of(sample("mirror.gltf")), "libassimp-dev"));
-    EXPECT_EQ(model_formats(), (std::vector<std::string>{"obj", "ply", "stl"}));
+    EXPECT_TRUE(mentions(error_of("model.dae", "<COLLADA/>"), "libassimp-dev"));
+    EXPECT_EQ(model_formats().back(), RST_HAS_OWN_GLTF != 0 ? "glb" : "stl");
 }
 
 }  // namespace

@@ -56,6 +56,13 @@ inline std::string first_fault(const Mesh& mesh) {
     if (!all(mesh.colors, is_color) || !all(mesh.materials, is_drawable)) {
         return "a colour or a material cannot be drawn";
     }
+    const auto is_share = [](float value) { return value >= 0 && value <= 1; };
+    if (!all(mesh.opacities, is_share) || mesh.file_vertices.size() != count ||
+        !all(mesh.materials, [&](const Material& own) {
+            return is_share(own.opacity) && is_share(own.alpha_cutoff) && is_color(own.emission);
+        })) {
+        return "an opacity, an emission or the file's vertices are wrong";
+    }
     if (!all(mesh.triangles, is_in_range)) {
         return "an index is out of range";
     }

@@ -1,0 +1,122 @@
+// Names each frame's files, and notices a camera that sees nothing.
+#include "app/frame_files.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+#include <stdexcept>
+#include <utility>
+
+namespace rst::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+// 0 means background, so a depth that would round to it does not fit either.
+cv::Mat to_16_bits(const cv::Mat& depth, double scale) {
+    double nearest = 0;
+    double farthest = 0;
+    cv::minMaxLoc(depth, &nearest, &farthest, nullptr, nullptr, depth != 0);
+    if (farthest > 0 && (nearest * scale <= 0.5 || farthest * scale >= 65535.5)) {
+        std::ostringstream message;
+        message << "depths from " << nearest << " to " << farthest << " times " << scale
+                << " do not fit a 16-bit PNG (1 to 65535): try --depth-scale "
+                << std::pow(10, std::floor(std::log10(65535 / farthest))) << ", or save a .tiff";
+        throw std::runtime_error(message.str());
+    }
+    cv::Mat1w result(depth.size());
+    std::transform(depth.begin<float>(), depth.end<float>(), result.begin(),
+                   [&](float value) { return cv::saturate_cast<ushort>(value * scale); });
+    return result;
+}
+
+void warn_of_miss(const Options& options) {
+    print_warning(
+        std::string("no triangle is in view: all are behind the camera, outside the frame or "
+                    "smaller than a pixel. ") +
+        (options.intrinsics ? "Check --size and --pose, which takes the model into the "
+                              "camera's frame, in radians and the model's units"
+                            : "Check --eye and --target against the bounds from --info"));
+}
+
+// By whichever map there is.
+bool shows_anything(const Frame& frame) {
+    if (!frame.triangle_ids.empty()) {
+        return cv::countNonZero(frame.triangle_ids >= 0) > 0;
+    }
+    for (const cv::Mat* map : {&frame.mask, &frame.depth, &frame.normals}) {
+        if (!map->empty()) {
+            return cv::norm(*map, cv::NORM_INF) > 0;
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+// A camera that is placed by hand can miss, and an empty file does not say why.
+FrameFiles::FrameFiles(const Options& options, InputFiles model_files)
+    : options_(options),
+      inputs_(std::move(model_files)),
+      count_(options.poses.empty() ? options.frames.value_or(1) : options.poses.size()),
+      all_missed_(options.intrinsics || options.eye) {
+    for (const fs::path& path :
+         {options.photograph_file, options.camera_file, options.poses_file}) {
+        inputs_.add(path);
+    }
+    for (const fs::path& path :
+         {options.picture, options.depth, options.ids, options.mask, options.normals}) {
+        for (std::size_t number = 0; number < count_ && !path.empty(); ++number) {
+            inputs_.protect_from(numbered(path, number));
+        }
+    }
+}
+
+int FrameFiles::wanted_maps() const {
+    const auto if_named = [](const fs::path& path, int map) { return path.empty() ? 0 : map; };
+    const int named =
+        if_named(options_.depth, Frame::Depth) | if_named(options_.ids, Frame::TriangleIds) |
+        if_named(options_.mask, Frame::Mask) | if_named(options_.normals, Frame::Normals);
+    return named == 0 && all_missed_ ? Frame::Mask : named;
+}
+
+// Past 10,000 files all get more digits, so that they still sort.
+fs::path FrameFiles::numbered(const fs::path& path, std::size_t number) const {
+    const int digits = std::max(4, static_cast<int>(std::to_string(count_ - 1).size()));
+    return options_.frames || !options_.poses.empty()
+               ? with_suffix(path, cv::format("_%0*d", digits, static_cast<int>(number)))
+               : path;
+}
+
+void FrameFiles::save(std::size_t number, const Frame& frame) {
+    if (all_missed_ && shows_anything(frame)) {
+        all_missed_ = false;
+    }
+    std::vector<OutputFile> files;
+    const auto add = [&](const fs::path& path, const cv::Mat& map) {
+        if (!path.empty()) {
+            files.push_back({numbered(path, number), map});
+        }
+    };
+    add(options_.depth,
+        is_png(options_.depth) ? to_16_bits(frame.depth, options_.depth_scale) : frame.depth);
+    add(options_.ids, frame.triangle_ids);
+    add(options_.mask, frame.mask);
+    add(options_.normals, frame.normals);
+    add(options_.picture, frame.color);
+    app::save(files, inputs_);
+
+    const std::lock_guard<std::mutex> lock(counting_);
+    if (++saved_ < count_) {
+        progress_.show(static_cast<double>(saved_) / static_cast<double>(count_));
+    }
+}
+
+void FrameFiles::finish() {
+    progress_.erase();
+    if (all_missed_) {
+        warn_of_miss(options_);
+    }
+}
+
+}  // namespace rst::app

@@ -1,0 +1,13 @@
+// A mesh as plain Python values, for pickle.
+#pragma once
+
+#include "python/arrays.hpp"
+#include "scene/mesh.hpp"
+
+namespace rst::python {
+
+// Users store these, so the keys stay as they are, and one that is missing keeps its default.
+py::dict state_of(const Mesh& mesh);
+Mesh mesh_of(const py::dict& state);
+
+}  // namespace rst::python

@@ -1,0 +1,212 @@
+// rst101._core: the library's calls, as they are. The package's Python files check shapes and take
+// locks.
+#include <pybind11/stl.h>
+
+#include <opencv2/imgproc.hpp>
+
+#include "platform/guard.hpp"
+#include "python/mesh_state.hpp"
+#include "scene/load_mesh.hpp"
+#include "scene/pose.hpp"
+#include "scene/scene.hpp"
+
+namespace rst::python {
+namespace {
+
+using SharedMesh = std::shared_ptr<Mesh>;
+
+// The mesh or None, and its warnings or the error. A file's name need not be UTF-8, so they are
+// bytes.
+py::tuple load(const std::string& name) {
+    const std::filesystem::path path = std::filesystem::u8path(name);
+    std::vector<std::string> lines;
+    LoadCallbacks callbacks;
+    callbacks.on_warning = [&](const std::string& line) { lines.push_back(line); };
+    callbacks.around_assimp = [&](const std::function<void()>& parse) {
+        if (!platform::survives_trial(std::filesystem::file_size(path), parse)) {
+            throw std::runtime_error(
+                name +
+                ": it is damaged or nested too deeply, and Assimp failed on it; save it again");
+        }
+        parse();
+    };
+    SharedMesh mesh;
+    without_gil([&] {
+        try {
+            mesh = std::make_shared<Mesh>(load_mesh(path, callbacks));
+        } catch (const std::runtime_error& error) {
+            lines = {error.what()};
+        }
+    });
+    return py::make_tuple(mesh, std::vector<py::bytes>(lines.begin(), lines.end()));
+}
+
+SharedMesh from_arrays(const Array<double>& vertices, const Array<int>& faces,
+                       const Array<float>& colors, const Array<float>& face_colors,
+                       const Array<float>& uv, const Array<uchar>& bgra) {
+    const auto mesh = std::make_shared<Mesh>(
+        make_mesh(rows_of<Eigen::Vector3d>(vertices), rows_of<Eigen::Vector3i>(faces),
+                  rows_of<Eigen::Vector3f>(colors), rows_of<Eigen::Vector2f>(uv),
+                  rows_of<Eigen::Vector3f>(face_colors)));
+    if (bgra.size() > 0) {
+        mesh->materials.emplace_back().texture = view_of(bgra).clone();
+        mesh->parts = {{0, mesh->triangles.size(), 0, ColorSource::Material}};
+    }
+    return mesh;
+}
+
+// To RGB, and to a mask of NumPy's booleans.
+void to_python_habits(Frame& frame) {
+    if (!frame.color.empty()) {
+        const cv::Mat bgr = std::exchange(frame.color, {});
+        cv::cvtColor(bgr, frame.color,
+                     bgr.channels() == 3 ? cv::COLOR_BGR2RGB : cv::COLOR_BGRA2RGBA);
+    }
+    if (!frame.mask.empty()) {
+        frame.mask &= 1;
+    }
+}
+
+py::dict maps_of(const Frame& frame) {
+    py::dict maps;
+    for (const auto& [name, map] : {std::pair("color", &frame.color),
+                                    {"depth", &frame.depth},
+                                    {"mask", &frame.mask},
+                                    {"object_ids", &frame.object_ids},
+                                    {"triangle_ids", &frame.triangle_ids},
+                                    {"barycentrics", &frame.barycentrics},
+                                    {"normals", &frame.normals},
+                                    {"points", &frame.points}}) {
+        if (!map->empty()) {
+            maps[name] = array_of(*map);
+        }
+    }
+    return maps;
+}
+
+py::list render(Scene& scene, const CalibratedCamera& camera, const Array<double>& matrices,
+                int wanted) {
+    std::vector<Eigen::Matrix4d> poses(matrices.size() / 16);
+    for (std::size_t i = 0; i < poses.size(); ++i) {
+        poses[i] = pose_of(matrices, static_cast<py::ssize_t>(i));
+    }
+    std::vector<Frame> frames(poses.size());
+    without_gil([&] {
+        scene.render(camera, poses, wanted, [&](std::size_t i, Frame& frame) {
+            to_python_habits(frames[i] = std::exchange(frame, {}));
+        });
+    });
+    py::list all;
+    for (const Frame& frame : frames) {
+        all.append(maps_of(frame));
+    }
+    return all;
+}
+
+py::array interpolate(const Scene& scene, const Array<int>& object_ids,
+                      const Array<int>& triangle_ids, const Array<float>& barycentrics, int object,
+                      const Array<float>& values) {
+    Frame frame;
+    frame.object_ids = view_of(object_ids);
+    frame.triangle_ids = view_of(triangle_ids);
+    frame.barycentrics = view_of(barycentrics);
+    const cv::Mat rows = view_of(values);
+    cv::Mat result;
+    without_gil([&] { scene.interpolate(frame, object, rows, result); });
+    return array_of(result);
+}
+
+void bind_scene(py::module_& module) {
+    py::class_<Scene>(module, "Scene")
+        .def(py::init<>())
+        .def("copy", [](const Scene& scene) { return std::make_unique<Scene>(scene); })
+        .def("configure",
+             [](Scene& scene, int shading, int pattern, const Array<float>& background, int culling,
+                int threads) {
+                 scene.settings = {static_cast<Shading>(shading),
+                                   static_cast<SamplePattern>(pattern),
+                                   rows_of<Eigen::Vector3f>(background).at(0),
+                                   static_cast<Culling>(culling),
+                                   Kernel::Vector,
+                                   threads};
+             })
+        .def("add", [](Scene& scene, const SharedMesh& mesh,
+                       const Array<double>& pose) { return scene.add(mesh, pose_of(pose)); })
+        .def("remove", &Scene::remove)
+        .def("set_pose", [](Scene& scene, int object,
+                            const Array<double>& pose) { scene.set_pose(object, pose_of(pose)); })
+        .def("pose", [](const Scene& scene, int object) { return pose_array(scene.pose(object)); })
+        .def("set_visible", &Scene::set_visible)
+        .def("is_visible", &Scene::is_visible)
+        .def("set_vertices",
+             [](Scene& scene, int object, const Array<double>& vertices) {
+                 const std::vector<Eigen::Vector3d> rows = rows_of<Eigen::Vector3d>(vertices);
+                 without_gil([&] { scene.set_vertices(object, rows); });
+             })
+        .def("vertices",
+             [](const Scene& scene, int object) { return array_of(scene.vertices(object)); })
+        .def("render", render)
+        .def("silhouette",
+             [](Scene& scene, const CalibratedCamera& camera, int object) {
+                 Frame frame;
+                 without_gil([&] {
+                     scene.silhouette(camera, object, frame.mask);
+                     to_python_habits(frame);
+                 });
+                 return array_of(frame.mask);
+             })
+        .def("interpolate", interpolate);
+}
+
+void bind(py::module_& module) {
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 asks for this signature.
+    py::register_local_exception_translator([](std::exception_ptr failure) {
+        try {
+            std::rethrow_exception(failure);
+        } catch (const cv::Exception& error) {
+            PyErr_SetString(
+                error.code == cv::Error::StsNoMem ? PyExc_MemoryError : PyExc_RuntimeError,
+                error.err.c_str());
+        }
+    });
+    py::class_<Mesh, SharedMesh>(module, "Mesh")
+        .def(py::init(&from_arrays))
+        .def("vertices", [](const Mesh& mesh) { return array_of(file_positions(mesh)); })
+        .def("faces", [](const Mesh& mesh) { return array_of(file_triangles(mesh)); })
+        .def("state", state_of);
+    py::class_<CalibratedCamera>(module, "Camera")
+        .def(py::init([](const std::array<double, 9>& k, int width, int height,
+                         std::vector<double> distortion, const Array<double>& pose) {
+            CalibratedCamera camera{
+                cv::Matx33d(k.data()), {width, height}, std::move(distortion), pose_of(pose)};
+            check_camera(camera);
+            return camera;
+        }));
+    bind_scene(module);
+
+    module.def("load_mesh", load);
+    module.def("mesh_of",
+               [](const py::dict& state) { return std::make_shared<Mesh>(mesh_of(state)); });
+    module.def("check_pose", [](const Array<double>& pose, const std::string& name) {
+        check_pose(pose_of(pose), name);
+    });
+    module.def("make_pose",
+               [](const std::array<double, 3>& rvec, const std::array<double, 3>& tvec) {
+                   return pose_array(make_pose(cv::Vec3d(rvec.data()), cv::Vec3d(tvec.data())));
+               });
+    module.def("overlay",
+               [](const Array<uchar>& color, double opacity, const Array<uchar>& photograph) {
+                   cv::Mat result = view_of(photograph).clone();
+                   overlay(view_of(color), opacity, result);
+                   return array_of(result);
+               });
+    module.def("thread_count", cv::getNumThreads);
+    module.def("use_one_thread", [] { cv::setNumThreads(1); });
+}
+
+}  // namespace
+}  // namespace rst::python
+
+PYBIND11_MODULE(_core, module) {
+    rst::python::bind(module);
+}

@@ -1,0 +1,79 @@
+"""Turns what users pass into the arrays that the library takes, or says what is wrong with it."""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Number = TypeVar("Number", bound=np.generic)
+
+
+def numbers(value: ArrayLike, name: str, *shapes: tuple[int | None, ...]) -> NDArray[Any]:
+    """An array of real numbers with one of the shapes, in which None is any length."""
+    try:
+        array = np.asarray(value)
+    except ValueError as error:
+        raise ValueError(f"{name}: its rows differ in length") from error
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name}: it must hold real numbers, not {array.dtype}")
+    for shape in shapes:
+        if len(shape) == array.ndim and all(
+            n in (None, array.shape[i]) for i, n in enumerate(shape)
+        ):
+            return array
+    wanted = " or ".join(str(shape).replace("None", "N") for shape in shapes)
+    raise ValueError(f"{name}: its shape must be {wanted}, not {array.shape}")
+
+
+def doubles(value: ArrayLike, name: str, *shapes: tuple[int | None, ...]) -> NDArray[np.float64]:
+    """Those numbers, in a new array."""
+    return np.array(numbers(value, name, *shapes), dtype=np.float64, order="C")
+
+
+def integers(value: ArrayLike, name: str, *shapes: tuple[int | None, ...]) -> NDArray[np.int32]:
+    """Those numbers, which must be whole and not negative."""
+    array = numbers(value, name, *shapes)
+    if array.dtype.kind == "b" or not np.all(array == np.floor(array)):
+        raise ValueError(f"{name}: it must hold whole numbers")
+    if array.size and not (array.min() >= 0 and float(array.max()) < 2**31):
+        raise ValueError(f"{name}: its values from {array.min()} to {array.max()} are out of range")
+    return array.astype(np.int32)
+
+
+def pose_matrix(value: ArrayLike | None, name: str = "pose") -> NDArray[np.float64]:
+    """A 4x4 matrix; the identity for None."""
+    return np.eye(4) if value is None else doubles(value, name, (4, 4))
+
+
+def color_values(
+    value: ArrayLike, name: str, *shapes: tuple[int | None, ...]
+) -> NDArray[np.float64]:
+    """Channels from 0 to 255. Floats run to 1, unless one reaches 2."""
+    array = numbers(value, name, *shapes)
+    if array.size and not (array.min() >= 0 and array.max() <= 255):
+        raise ValueError(f"{name}: colours run from 0 to 255, or as floats from 0 to 1")
+    scale = 255 if array.dtype.kind in "bf" and array.max(initial=0) < 2 else 1
+    result: NDArray[np.float64] = np.minimum(array.astype(np.float64) * scale, 255)
+    return result
+
+
+def picture(value: ArrayLike, name: str, channels: int) -> NDArray[np.uint8]:
+    """Grey, RGB or RGBA, as RGB or RGBA of 8 bits."""
+    shapes = [(None, None), (None, None, 1), (None, None, 3), (None, None, 4)]
+    array = numbers(value, name, *shapes)
+    if not all(1 <= side <= 16384 for side in array.shape[:2]):
+        raise ValueError(f"{name}: each side must be from 1 to 16384, not {array.shape[:2]}")
+    array = np.atleast_3d(
+        array if array.dtype == np.uint8 else np.rint(color_values(array, name, *shapes))
+    )
+    result = np.full((*array.shape[:2], channels), 255, np.uint8)
+    result[..., : max(array.shape[2], 3)] = array[..., :channels]
+    return result
+
+
+def frozen(array: NDArray[Number]) -> NDArray[Number]:
+    """Read-only, as changing a copy in place would silently do nothing."""
+    array.flags.writeable = False
+    return array

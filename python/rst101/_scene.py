@@ -1,0 +1,268 @@
+"""Objects with poses, and what a camera sees of them."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Protocol, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arrays import color_values, doubles, frozen, integers, numbers, picture, pose_matrix
+from ._camera import Camera
+from ._mesh import Mesh, as_mesh
+
+# In the order of the library's enums. "alpha" gives the colour a fourth channel.
+MapName = Literal[
+    "color",
+    "alpha",
+    "depth",
+    "mask",
+    "object_ids",
+    "triangle_ids",
+    "barycentrics",
+    "normals",
+    "points",
+]
+Shading = Literal["unlit", "lit", "normals"]
+AntiAliasing = Literal["off", "2x2", "4x4", "rotated"]
+Culling = Literal["file", "back", "front"]
+
+_MAP_NAMES = get_args(MapName)
+
+
+class MeshLike(Protocol):
+    """Such as a trimesh.Trimesh."""
+
+    @property
+    def vertices(self) -> ArrayLike: ...
+    @property
+    def faces(self) -> ArrayLike: ...
+
+
+class Frame:
+    """What a camera sees: the maps that were asked for, in arrays that no later call changes.
+
+    Attributes:
+        color: H x W x 3, RGB; or with "alpha" H x W x 4, with the background left out.
+        depth: H x W: z in the camera's frame; 0 for none.
+        mask: H x W.
+        object_ids: H x W; -1 for none.
+        triangle_ids: H x W: a row of the object's own faces; -1 for none.
+        barycentrics: H x W x 3: the shares of that face's corners; 0 for none.
+        normals: H x W x 3, in the camera's frame, of the visible side; 0 for none.
+        points: H x W x 3, likewise.
+    """
+
+    color: NDArray[np.uint8]
+    depth: NDArray[np.float32]
+    mask: NDArray[np.bool_]
+    object_ids: NDArray[np.int32]
+    triangle_ids: NDArray[np.int32]
+    barycentrics: NDArray[np.float32]
+    normals: NDArray[np.float32]
+    points: NDArray[np.float32]
+
+    def __init__(self, maps: dict[str, NDArray[Any]]) -> None:
+        vars(self).update(maps)
+        if "mask" in maps:
+            self.mask = maps["mask"].view(np.bool_)
+
+    if not TYPE_CHECKING:  # A type checker should still catch a misspelt map.
+
+        def __getattr__(self, name: str) -> NoReturn:
+            raise AttributeError(f"this frame has no {name!r}: ask for it in render's `maps`")
+
+    def overlay(self, photograph: ArrayLike, opacity: float = 1.0) -> NDArray[np.uint8]:
+        """The colour over a copy of an RGB photograph of its size. The frame needs "alpha"."""
+        if "color" not in vars(self) or self.color.shape[2] != 4:
+            raise ValueError('frame: an overlay needs the map "alpha"')
+        share = float(numbers(opacity, "opacity", ()))
+        return _core.overlay(self.color, share, picture(photograph, "photograph", 3))
+
+    def __repr__(self) -> str:
+        return f"<Frame with {', '.join(vars(self))}>"
+
+
+class Object:
+    """A mesh in a scene. Once it is removed, using it raises ValueError."""
+
+    __slots__ = ("_id", "_mesh", "_scene")
+
+    def __init__(self, scene: Scene, number: int, mesh: Mesh) -> None:
+        self._scene = scene
+        self._id = number
+        self._mesh = mesh
+
+    @property
+    def id(self) -> int:
+        """Its value in `object_ids`. They count from 0, and none is used again."""
+        return self._id
+
+    @property
+    def mesh(self) -> Mesh:
+        """The mesh that it was added with."""
+        return self._mesh
+
+    @property
+    def pose(self) -> NDArray[np.float64]:
+        """4x4, from the mesh's coordinates to the world's."""
+        with self._scene._lock:
+            return frozen(self._scene._core.pose(self._id))
+
+    @pose.setter
+    def pose(self, value: ArrayLike) -> None:
+        pose = pose_matrix(value)
+        with self._scene._lock:
+            self._scene._core.set_pose(self._id, pose)
+
+    @property
+    def vertices(self) -> NDArray[np.float64]:
+        """N x 3, as `Mesh.vertices`. New ones change this object alone, and its normals follow."""
+        with self._scene._lock:
+            return frozen(self._scene._core.vertices(self._id))
+
+    @vertices.setter
+    def vertices(self, value: ArrayLike) -> None:
+        vertices = doubles(value, "vertices", (None, 3))
+        with self._scene._lock:
+            self._scene._core.set_vertices(self._id, vertices)
+
+    @property
+    def visible(self) -> bool:
+        """Whether it is drawn."""
+        with self._scene._lock:
+            return self._scene._core.is_visible(self._id)
+
+    @visible.setter
+    def visible(self, value: bool) -> None:
+        with self._scene._lock:
+            self._scene._core.set_visible(self._id, bool(value))
+
+
+class Scene:
+    """Objects with poses. Threads may share one, and then take turns.
+
+    Args:
+        shading: "lit" by lights that move with the camera, "unlit", or "normals".
+        anti_aliasing: Of the colour. The other maps belong to each pixel's centre.
+        background: RGB.
+        culling: The faces to leave out. "file" is the backs of those that a file has as one-sided.
+        threads: 0 for all cores.
+    """
+
+    def __init__(
+        self,
+        *,
+        shading: Shading = "lit",
+        anti_aliasing: AntiAliasing = "2x2",
+        background: ArrayLike = (0, 0, 0),
+        culling: Culling = "file",
+        threads: int = 0,
+    ) -> None:
+        self._threads = int(integers(threads, "threads", ()))
+        if self._threads > 256:
+            raise ValueError("threads: give from 0 (all) to 256")
+        self._lock = threading.Lock()
+        self._core = _core.Scene()
+        self._core.configure(
+            _choice(shading, "shading", get_args(Shading)),
+            _choice(anti_aliasing, "anti_aliasing", get_args(AntiAliasing)),
+            color_values(background, "background", (3,)),
+            _choice(culling, "culling", get_args(Culling)),
+            self._threads,
+        )
+
+    def add(self, mesh: Mesh | MeshLike, pose: ArrayLike | None = None) -> Object:
+        """Adds a Mesh or a trimesh.Trimesh. Its 4x4 pose takes it to the world."""
+        own = as_mesh(mesh)
+        matrix = pose_matrix(pose)
+        with self._lock:
+            return Object(self, self._core.add(own._core, matrix), own)
+
+    def remove(self, obj: Object) -> None:
+        """Removes an object. The others keep their ids."""
+        with self._lock:
+            self._core.remove(self._id_of(obj))
+
+    def render(
+        self, camera: Camera, maps: Iterable[MapName] | MapName = ("color", "depth")
+    ) -> Frame:
+        """Draws any of the maps that Frame lists."""
+        lens = _core_of(camera)
+        wanted = _wanted(maps)
+        with self._lock:
+            return Frame(self._core.render(lens, camera.pose, wanted)[0])
+
+    def render_poses(
+        self,
+        camera: Camera,
+        poses: ArrayLike,
+        maps: Iterable[MapName] | MapName = ("color", "depth"),
+    ) -> Iterator[Frame]:
+        """Yields a frame for each of N x 4 x 4 camera poses, of the scene as it is at this call.
+
+        They are drawn a few at a time, a pose to a thread, so memory stays flat.
+        """
+        lens = _core_of(camera)
+        wanted = _wanted(maps)
+        matrices = doubles(poses, "poses", (None, 4, 4), (0,))
+        for i, pose in enumerate(matrices):
+            _core.check_pose(pose, f"poses[{i}]")
+        with self._lock:
+            copy = self._core.copy()
+        # A batch is short enough for Ctrl-C to be heard, and holds a few million pixels a thread.
+        each = min(max(2_000_000 // (camera.size[0] * camera.size[1]), 1), 8)
+        step = each * (self._threads or _core.thread_count())
+        batches = (matrices[first : first + step] for first in range(0, len(matrices), step))
+        return (Frame(drawn) for batch in batches for drawn in copy.render(lens, batch, wanted))
+
+    def silhouette(self, camera: Camera, obj: Object) -> NDArray[np.bool_]:
+        """The mask that the object would have if nothing hid it."""
+        with self._lock:
+            return self._core.silhouette(_core_of(camera), self._id_of(obj)).view(np.bool_)
+
+    def interpolate(self, frame: Frame, obj: Object, values: ArrayLike) -> NDArray[np.float32]:
+        """Spreads N or N x C values, a row for each vertex, over the object's pixels.
+
+        The rest get 0. The frame needs "object_ids", "triangle_ids" and "barycentrics".
+        """
+        if not isinstance(frame, Frame):
+            raise TypeError(f"frame: it must be a Frame, not {type(frame).__name__}")
+        if not {"object_ids", "triangle_ids", "barycentrics"} <= vars(frame).keys():
+            raise ValueError('frame: it needs "object_ids", "triangle_ids" and "barycentrics"')
+        array = numbers(values, "values", (None,), (None, None)).astype(np.float32, copy=False)
+        rows = array[:, None] if array.ndim == 1 else array
+        with self._lock:
+            result = self._core.interpolate(
+                frame.object_ids, frame.triangle_ids, frame.barycentrics, self._id_of(obj), rows
+            )
+        return result.reshape(frame.object_ids.shape + array.shape[1:])
+
+    def _id_of(self, obj: Object) -> int:
+        if not isinstance(obj, Object):
+            raise TypeError(f"obj: it must be what Scene.add returned, not {type(obj).__name__}")
+        if obj._scene is not self:
+            raise ValueError("obj: it belongs to another scene")
+        return obj.id
+
+
+def _choice(value: object, name: str, choices: tuple[str, ...]) -> int:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name}: {value!r} is not one of {', '.join(choices)}")
+    return choices.index(value)
+
+
+def _wanted(maps: Iterable[str] | str) -> int:
+    if not isinstance(maps, Iterable):
+        raise TypeError(f"maps: it must be a list of names, not {type(maps).__name__}")
+    names = [maps] if isinstance(maps, str) else maps
+    return sum({1 << _choice(name, "maps", _MAP_NAMES) for name in names})
+
+
+def _core_of(camera: Camera) -> _core.Camera:
+    if not isinstance(camera, Camera):
+        raise TypeError(f"camera: it must be a Camera, not {type(camera).__name__}")
+    return camera._core

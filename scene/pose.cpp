@@ -1,0 +1,59 @@
+// Names the usual slips: a transposed matrix, a scale, and a mirror.
+#include "scene/pose.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "scene/framing.hpp"
+#include "scene/transforms.hpp"
+
+namespace rst {
+namespace {
+
+void require(bool condition, const std::string& name, const char* otherwise) {
+    if (!condition) {
+        throw std::invalid_argument(name + ": " + otherwise);
+    }
+}
+
+}  // namespace
+
+Eigen::Matrix4d make_pose(const cv::Vec3d& rvec, const cv::Vec3d& tvec) {
+    require(cv::checkRange(rvec), "rvec", "a value is not finite");
+    require(cv::checkRange(tvec), "tvec", "a value is not finite");
+    return scaling({1, -1, -1}) * pose_view(rvec, tvec, Eigen::Vector3d::Zero());
+}
+
+void check_pose(const Eigen::Matrix4d& pose, const std::string& name) {
+    require((pose.array().abs() < 1e30).all(), name,
+            "a value is not finite, or is past the limit of 1e30");
+    require((pose.row(3) - Eigen::RowVector4d(0, 0, 0, 1)).isZero(1e-6), name,
+            "its last row must be 0 0 0 1; is it transposed?");
+    // Rotations that were printed with three decimals pass.
+    const Eigen::Matrix3d turn = pose.topLeftCorner<3, 3>();
+    require((turn.transpose() * turn).isIdentity(3e-3), name,
+            "its first three columns are no rotation; to scale a mesh, scale its vertices");
+    require(turn.determinant() > 0, name, "it mirrors, which no rotation does");
+}
+
+void check_camera(const CalibratedCamera& camera) {
+    const cv::Matx33d& k = camera.matrix;
+    const char* const name = "camera matrix K";
+    require(std::all_of(k.val, k.val + 9, [](double value) { return std::abs(value) < 1e12; }),
+            name, "a value is not finite, or is past the limit of 1e12");
+    require(k.row(2) == cv::Matx13d(0, 0, 1), name,
+            "its last row must be 0 0 1; is it transposed?");
+    require(k(0, 0) > 0 && k(1, 1) > 0, name, "its focal lengths must be positive");
+    const auto [least, most] = std::minmax(camera.size.width, camera.size.height);
+    require(least >= 1 && most <= max_side, "size", "each side must be from 1 to 16384");
+    constexpr std::array<std::size_t, 6> lengths{0, 4, 5, 8, 12, 14};
+    require(std::count(lengths.begin(), lengths.end(), camera.distortion.size()) > 0, "distortion",
+            "give 4, 5, 8, 12 or 14 coefficients, in OpenCV's order");
+    for (const double coefficient : camera.distortion) {
+        require(std::isfinite(coefficient), "distortion", "a value is not finite");
+    }
+    check_pose(camera.pose);
+}
+
+}  // namespace rst

@@ -1,0 +1,114 @@
+// Objects with poses, seen by calibrated cameras. All of it speaks OpenCV's conventions: the camera
+// looks along +z with x to the right and y down, and (0, 0) is the centre of the top left pixel.
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <opencv2/core.hpp>
+#include <vector>
+
+#include "mesh.hpp"
+
+namespace rst {
+
+/// A pose is a 4x4 matrix of a rotation R and a translation t. It takes a point p to R p + t.
+Eigen::Matrix4d make_pose(const cv::Vec3d& rvec, const cv::Vec3d& tvec);
+
+/// A point lands where cv::projectPoints puts it. As there, the matrix's skew is ignored.
+struct CalibratedCamera {
+    cv::Matx33d matrix;
+    cv::Size size;
+    std::vector<double> distortion{};  ///< OpenCV's 4, 5, 8, 12 or 14 coefficients, or none.
+    Eigen::Matrix4d pose =
+        Eigen::Matrix4d::Identity();  ///< From the world to the camera, as solvePnP's.
+};
+
+/// What a camera sees. All but the colour belong to the ray through each pixel's centre.
+struct Frame {
+    /// Join them with |. `Alpha` gives the colour a fourth channel.
+    enum Map {
+        Color = 1,
+        Alpha = 2,
+        Depth = 4,
+        Mask = 8,
+        ObjectIds = 16,
+        TriangleIds = 32,
+        Barycentrics = 64,
+        Normals = 128,
+        Points = 256
+    };
+
+    cv::Mat color;         ///< CV_8UC3, BGR; or CV_8UC4, as rasterizer::image_with_alpha().
+    cv::Mat depth;         ///< CV_32FC1: z in the camera's frame; 0 for none.
+    cv::Mat mask;          ///< CV_8UC1: 255 or 0.
+    cv::Mat object_ids;    ///< CV_32SC1; -1 for none.
+    cv::Mat triangle_ids;  ///< CV_32SC1: in the object's own mesh; -1 for none.
+    cv::Mat barycentrics;  ///< CV_32FC3: in the order of that triangle's corners; 0 for none.
+    cv::Mat normals;  ///< CV_32FC3: x, y, z in the camera's frame, of the visible side; 0 for none.
+    cv::Mat points;   ///< CV_32FC3: likewise.
+};
+
+/// A bad argument throws std::invalid_argument, which names it, and changes nothing. One thread at
+/// a time may use a scene. A copy shares the meshes, and is otherwise its own.
+class Scene {
+public:
+    struct Settings {
+        Shading shading = Shading::Lit;
+        SamplePattern sample_pattern = SamplePattern::Grid2x2;
+        Eigen::Vector3f background{0, 0, 0};  ///< RGB, 0 to 255.
+        Culling culling = Culling::None;
+        Kernel kernel = Kernel::Vector;
+        int threads = 0;  ///< 0 for all of OpenCV's.
+    } settings;
+
+    Scene();
+    Scene(const Scene& other);
+    Scene& operator=(const Scene& other);
+    ~Scene();
+
+    // Objects count from 0, and a number is never used again. A pose takes the coordinates of the
+    // mesh's file to the world's. Vertices are the file's, in its order: see file_positions().
+
+    /// Objects that are given the same pointer share the mesh's memory.
+    int add(std::shared_ptr<const Mesh> mesh,
+            const Eigen::Matrix4d& pose = Eigen::Matrix4d::Identity());
+    int add(Mesh mesh, const Eigen::Matrix4d& pose = Eigen::Matrix4d::Identity());
+    void remove(int object);
+    void set_pose(int object, const Eigen::Matrix4d& pose);
+    void set_visible(int object, bool is_visible);
+    /// For this object alone. Its normals follow, and sharp edges stay sharp.
+    void set_vertices(int object, const std::vector<Eigen::Vector3d>& vertices);
+
+    Eigen::Matrix4d pose(int object) const;
+    bool is_visible(int object) const;
+    std::vector<Eigen::Vector3d> vertices(int object) const;
+
+    /// Like cv::Mat::create, these write into the caller's memory where that fits. Maps that are
+    /// not wanted are left as they are. The first frame through a new lens takes longer.
+    void render(const CalibratedCamera& camera, int wanted, Frame& frame);
+    /// The mask that the object would have if it were alone and visible.
+    void silhouette(const CalibratedCamera& camera, int object, cv::Mat& mask);
+
+    /// Renders from each of these camera poses in place of the camera's own, a pose to a thread.
+    /// `use` is called on those threads, in no fixed order. The frame's memory is used again unless
+    /// `use` moves it away. An exception from it stops the rest, and reaches the caller.
+    void render(const CalibratedCamera& camera, const std::vector<Eigen::Matrix4d>& poses,
+                int wanted, const std::function<void(std::size_t pose, Frame& frame)>& use);
+
+    /// Spreads N x C floats, a row for each vertex, over the object's pixels; the rest get 0. The
+    /// frame needs its object ids, triangle ids and barycentrics. The result is CV_32FC(C), or past
+    /// CV_CN_MAX channels has C columns for each pixel.
+    void interpolate(const Frame& frame, int object, const cv::Mat& values, cv::Mat& result) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// Lays a frame's colour with alpha over a CV_8UC3 photograph of its size. Where alpha is 0, the
+/// photograph is untouched.
+void overlay(const cv::Mat& color_with_alpha, double opacity, cv::Mat& photograph);
+
+}  // namespace rst

@@ -1,0 +1,112 @@
+// --poses, --camera, --distortion, --normals and photographs.
+#include "tests/program/program.hpp"
+#include "tests/support/drawing.hpp"
+
+namespace rst::test {
+namespace {
+
+class Calibrated : public Program {
+protected:
+    Calibrated() {
+        folder.write("square.obj", "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n");
+    }
+
+    Outcome run_with(Arguments more) const {
+        more.insert(more.end(),
+                    {"square.obj", "--intrinsics", "100,100,31.5,23.5", "--size", "64x48"});
+        return run(more);
+    }
+};
+
+TEST_F(Calibrated, EachSpellingOfAPoseGivesANumberedFrame) {
+    folder.write("poses.txt",
+                 "\xEF\xBB\xBF# rvec and tvec\r\n0, 0, 0, 0, 0, 10\r\n\r\n1 0 0 0  0 1 0 0  0 0 1 "
+                 "11 # a matrix\r\n"
+                 "[[1,0,0,0], [0,1,0,0], [0,0,1,12], [0,0,0,1]]\r\n0\t0\t0\t0\t0\t1.3e1,,");
+    const Outcome outcome = run_with({"--poses", "poses.txt", "--depth", "z.tiff", "view.png"});
+    EXPECT_EQ(outcome.out + outcome.err, "");
+    EXPECT_EQ(files().size(), 10U);
+    for (int i = 0; i < 4; ++i) {
+        EXPECT_EQ(read(cv::format("z_%04d.tiff", i)).at<float>(24, 32), static_cast<float>(10 + i));
+    }
+}
+
+TEST_F(Calibrated, ABadPoseIsNamedBeforeAnythingIsWritten) {
+    for (const char* bad : {"0 0 0 0 5", "0 0 0 0 0 nan", "0,0,,0,0,0,5", "2 0 0 0 0 2 0 0 0 0 2 5",
+                            "1 0 0 0 0 1 0 0 0 0 1 0 0 0 5 1", "0,1 0,2 0,3 0,0 0,0 5,0"}) {
+        folder.write("poses.txt", std::string("0 0 0 0 0 10\n") + bad);
+        const Outcome outcome = run_with({"--poses", "poses.txt", "view.png"});
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_TRUE(contains(outcome.err, "poses.txt: line 2: "));
+        EXPECT_EQ(files().size(), 2U);
+    }
+}
+
+TEST_F(Calibrated, ACalibrationFileIsTheSameAsItsNumbers) {
+    EXPECT_EQ(
+        run_with({"--distortion", "-0.5,0,0,0,0", "--pos", "0,0,0,0,0,4", "--mask", "expected.png"})
+            .err,
+        "");
+    // The side at x = 0.25 lands at 25 (1 - 0.5 / 16) = 24.2 pixels from the middle.
+    EXPECT_EQ(cv::countNonZero(read("expected.png").row(24)), 48);
+    for (const char* name : {"camera.yml", "camera.xml"}) {
+        cv::FileStorage storage((folder.path() / name).string(), cv::FileStorage::WRITE);
+        storage << "image_width" << 64 << "image_height" << 48 << "camera_matrix"
+                << cv::Mat(cv::Matx33d(100, 0, 31.5, 0, 100, 23.5, 0, 0, 1))
+                << "distortion_coefficients" << cv::Mat(cv::Vec<double, 5>(-0.5, 0, 0, 0, 0));
+    }
+    folder.write(
+        "ros.yaml",
+        "image_width: 64\nimage_height: 48\ncamera_matrix:\n  rows: 3\n  cols: 3\n  data: [100, 0, "
+        "31.5, 0, 100, 23.5, 0, 0, 1]\n"
+        "distortion_model: plumb_bob\ndistortion_coefficients:\n  data: [-0.5, 0, 0, 0, 0]\n");
+    for (const char* name : {"camera.yml", "camera.xml", "ros.yaml"}) {
+        EXPECT_EQ(
+            run({"square.obj", "--camera", name, "--pose", "0,0,0,0,0,4", "--mask", "mask.png"})
+                .err,
+            "");
+        EXPECT_TRUE(same_bytes(read("mask.png"), read("expected.png"))) << name;
+    }
+    EXPECT_TRUE(
+        contains(run({"square.obj", "--camera", "camera.yml", "--size", "32x24", "a.png"}).err,
+                 "must agree"));
+    EXPECT_TRUE(
+        contains(run({"square.obj", "--camera", "square.obj", "a.png"}).err, "square.obj: "));
+    EXPECT_TRUE(contains(run_with({"--distortion", "-3,0,0,0", "a.png"}).err, "fold"));
+}
+
+TEST_F(Calibrated, APhotographShowsThroughAndIsOtherwiseUntouched) {
+    cv::Mat3b photograph(48, 64);
+    cv::RNG(1).fill(photograph, cv::RNG::UNIFORM, 0, 256);
+    cv::imwrite((folder.path() / "photo.png").string(), photograph);
+    cv::Mat expected = photograph.clone();
+    const cv::Rect square(22, 14, 20, 20);
+    expected(square).convertTo(expected(square), CV_8U, 0.6, 0.4 * 200);
+    const Arguments over{"square.obj", "--shading=unlit", "--background=photo.png",
+                         "--opacity=0.4"};
+    for (Arguments camera : {Arguments{"--intrinsics=100,100,31.5,23.5", "--pose=0,0,0,0,0,10"},
+                             {"--eye=0,0,10", "--fov=26.99147"}}) {
+        camera.insert(camera.end(), over.begin(), over.end());
+        EXPECT_TRUE(same_bytes(picture(camera), expected));
+    }
+    EXPECT_TRUE(
+        contains(run({"square.obj", "--background=photo.png", "photo.png"}).err, "overwrite"));
+}
+
+TEST_F(Calibrated, NormalsAreFloatsInTheCamerasFrame) {
+    EXPECT_EQ(run_with({"--pose", "0,0.6435011,0,0,0,10", "--normals", "n.npy"}).err, "");
+    const std::string bytes = contents_of(folder.path() / "n.npy");
+    EXPECT_TRUE(contains(bytes.substr(0, 128), "'shape': (48, 64, 3)"));
+    cv::Vec3f normal;
+    bytes.copy(reinterpret_cast<char*>(normal.val), sizeof normal,
+               128 + sizeof normal * (24 * 64 + 32));
+    EXPECT_LT(cv::norm(normal - cv::Vec3f(-0.6F, 0, -0.8F)), 1e-6);
+    for (const char* name : {"n.pfm", "n.tiff"}) {
+        EXPECT_EQ(run({"square.obj", "--eye", "0,3,4", "--normals", name}).err, "");
+        EXPECT_LT(cv::norm(read(name).at<cv::Vec3f>(350, 350) - cv::Vec3f(-0.8F, 0.6F, 0)), 1e-6)
+            << name;
+    }
+}
+
+}  // namespace
+}  // namespace rst::test

@@ -1,0 +1,65 @@
+"""Threads, forks and signals. Each case runs in an interpreter of its own, which must end well."""
+
+import subprocess
+import sys
+
+import pytest
+
+START = """
+import multiprocessing, os, signal, threading, time
+import numpy as np
+import rst101
+scene = rst101.Scene()
+mesh = rst101.Mesh([[-1, -1, 0], [1, -1, 0], [0, 1, 0]], [[0, 1, 2]])
+part = scene.add(mesh, rst101.make_pose([0, 0, 0], [0, 0, 5]))
+camera = rst101.Camera([[500, 0, 320], [0, 500, 240], [0, 0, 1]], (640, 480))
+def depth(_=None):
+    return float(scene.render(camera).depth[240, 320])
+depth()
+"""
+
+CASES = {
+    "threads share a scene": """
+seen = set()
+def work():
+    for _ in range(40):
+        other = scene.add(mesh, rst101.make_pose([0, 0, 0], [0, 0, 9]))
+        other.vertices = mesh.vertices * 2
+        seen.add(depth())
+        scene.remove(other)
+threads = [threading.Thread(target=work) for _ in range(4)]
+[thread.start() for thread in threads]
+[thread.join() for thread in threads]
+assert seen == {5}
+""",
+    "workers draw after a fork": """
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    assert pool.map(depth, range(6)) == [5] * 6
+""",
+    "Ctrl-C stops a long batch": """
+frames = scene.render_poses(camera, [np.eye(4)] * 100000)
+threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+count = 0
+try:
+    for frame in frames:
+        count += 1
+except KeyboardInterrupt:
+    pass
+assert count < 100000 and depth() == 5
+""",
+    "a daemon thread is drawing at the end": """
+def work():
+    while True:
+        depth()
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.1)
+""",
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_interpreter_survives(case):
+    result = subprocess.run(
+        [sys.executable, "-c", START + CASES[case]], capture_output=True, timeout=100
+    )
+    assert result.returncode == 0, result.stderr

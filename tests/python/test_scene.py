@@ -1,0 +1,237 @@
+"""The package's results, judged by geometry."""
+
+import pickle
+import re
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import rst101
+
+ROOT = Path(__file__).parents[2]
+K = [[100, 0, 31.5], [0, 100, 23.5], [0, 0, 1]]
+CAMERA = rst101.Camera(K, size=(64, 48))
+# At z = 10 it covers columns 22 to 41, and rows 14 to 33.
+SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], float)
+FACES = [[0, 1, 2], [0, 2, 3]]
+ALL = ["color", "depth", "mask", "object_ids", "triangle_ids", "barycentrics", "normals", "points"]
+
+
+def at(x=0, y=0, z=10):
+    return rst101.make_pose([0, 0, 0], [x, y, z])
+
+
+def square_scene(**looks):
+    scene = rst101.Scene(shading="unlit", background=(1, 2, 3))
+    return scene, scene.add(rst101.Mesh(SQUARE, FACES, **looks), pose=at())
+
+
+def test_every_map_of_a_square():
+    scene, square = square_scene(colors=(250, 100, 50))
+    frame = scene.render(CAMERA, ALL)
+    mask = np.zeros((48, 64), bool)
+    mask[14:34, 22:42] = True
+    assert frame.mask.dtype == bool and np.array_equal(frame.mask, mask)
+    assert np.array_equal(frame.depth, 10 * mask)
+    assert np.array_equal(frame.object_ids, np.where(mask, 0, -1))
+    assert frame.color[20, 30].tolist() == [250, 100, 50] and frame.color[0, 0].tolist() == [
+        1,
+        2,
+        3,
+    ]
+    assert (frame.triangle_ids[15, 40], frame.triangle_ids[32, 23]) == (0, 1)
+    assert np.allclose(frame.points[15, 40], [0.85, -0.85, 10])
+    assert np.allclose(frame.normals[mask], [0, 0, -1])
+    assert np.allclose(
+        scene.interpolate(frame, square, SQUARE)[mask] + [0, 0, 10], frame.points[mask], atol=1e-5
+    )
+    assert np.array_equal(scene.interpolate(frame, square, [7] * 4), 7 * mask)
+    assert scene.interpolate(frame, square, np.ones((4, 700))).shape == (48, 64, 700)
+
+
+def test_objects_move_deform_hide_and_go():
+    scene, far = square_scene()
+    near = scene.add(far.mesh, pose=at(0.5, 0, 5))
+    assert scene.render(CAMERA, "object_ids").object_ids[24, [30, 50]].tolist() == [1, 1]
+    assert scene.silhouette(CAMERA, far).sum() == 400
+    near.visible = False
+    far.vertices = SQUARE / 2
+    assert scene.render(CAMERA, "mask").mask.sum() == 100
+    far.pose = at(z=5)
+    assert np.array_equal(far.pose, at(z=5)) and np.array_equal(near.vertices, SQUARE)
+    assert scene.render(CAMERA).depth.max() == 5
+    scene.remove(far)
+    assert scene.add(near.mesh).id == 2
+    with pytest.raises(ValueError, match="removed"):
+        far.pose = at()
+    with pytest.raises(ValueError, match="read-only"):
+        near.pose[0, 3] = 1
+
+
+def test_results_are_the_librarys_memory_and_never_change():
+    scene, square = square_scene()
+    frame = scene.render(CAMERA, ALL)
+    before = pickle.loads(pickle.dumps(frame))
+    square.pose = at(1, 1, 4)
+    scene.render(CAMERA, ALL)
+    del scene, square
+    for name in ALL:
+        assert not getattr(frame, name).flags.owndata
+        assert np.array_equal(getattr(frame, name), getattr(before, name))
+
+
+def test_a_batch_is_of_the_scene_as_it_was():
+    scene, square = square_scene()
+    frames = scene.render_poses(CAMERA, [at(z=z) for z in range(50)], ["depth"])
+    scene.remove(square)
+    assert [frame.depth.max() for frame in frames] == list(range(10, 60))
+
+
+def test_a_texture_is_rgb_with_v_upwards_and_an_overlay_leaves_the_rest():
+    texture = np.zeros((8, 8, 3))
+    texture[:4, :, 0] = 1
+    scene, _ = square_scene(uv=(SQUARE[:, :2] * [1, -1] + 1) / 2, texture=texture)
+    frame = scene.render(CAMERA, ["alpha", "mask"])
+    assert frame.color[18, 30].tolist() == [255, 0, 0, 255] and frame.color[28, 30].tolist() == [
+        0,
+        0,
+        0,
+        255,
+    ]
+    photograph = np.full((48, 64, 3), 55, np.uint8)
+    mixed = frame.overlay(photograph, 0.25)
+    assert mixed[18, 30].tolist() == [105, 41, 41]
+    assert np.all(mixed[~frame.mask] == 55) and np.all(photograph == 55)
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.float16, ">f8", np.int64])
+def test_any_dtype_and_stride_will_do(dtype):
+    scene = rst101.Scene()
+    faces = np.repeat(np.array(FACES, dtype), 2, axis=1)[:, ::2]
+    scene.add(
+        rst101.Mesh(np.asfortranarray(SQUARE.astype(dtype)), faces),
+        np.asfortranarray(at().astype(dtype)),
+    )
+    assert scene.render(CAMERA).depth.sum() == 4000
+
+
+def test_a_trimesh_is_taken_as_it_is():
+    visual = SimpleNamespace(
+        kind="face", face_colors=np.array([[255, 0, 0, 255], [0, 255, 0, 255]])
+    )
+    scene = rst101.Scene(shading="unlit")
+    scene.add(SimpleNamespace(vertices=SQUARE, faces=FACES, visual=visual), at())
+    color = scene.render(CAMERA).color
+    assert (color[15, 40].tolist(), color[32, 23].tolist()) == ([255, 0, 0], [0, 255, 0])
+
+
+def test_a_real_trimesh_keeps_its_texture():
+    trimesh = pytest.importorskip("trimesh")
+    pytest.importorskip("PIL")
+    scene = rst101.Scene(shading="unlit")
+    scene.add(
+        trimesh.load(ROOT / "tests/program/cases/colours_and_texture.obj", force="mesh"), at()
+    )
+    assert scene.render(CAMERA).color[24, 32].tolist() == [200, 100, 50]
+
+
+def test_points_land_where_opencv_puts_them():
+    cv2 = pytest.importorskip("cv2")
+    camera = rst101.Camera(
+        K, (64, 48), [[-0.4, 0.1, 0.01, -0.01, 0.02]], rst101.make_pose([0.02, 0, 1], [0, 0, -7])
+    )
+    frame = square_scene()[0].render(camera, ["points", "mask"])
+    pixels = cv2.projectPoints(
+        frame.points[frame.mask], np.zeros(3), np.zeros(3), camera.K, camera.distortion
+    )[0]
+    assert frame.mask.sum() > 100
+    assert np.allclose(pixels[:, 0], np.argwhere(frame.mask)[:, ::-1], atol=1e-3)
+
+
+def test_meshes_and_cameras_pickle():
+    camera = rst101.Camera(K, (64, 48), [0.1, 0, 0, 0], at(z=4))
+    for name in ["half_pane.obj", "wires.obj", "two_sides.obj", "unused_nan.obj"]:
+        mesh = rst101.load_mesh(ROOT / "tests/program/cases" / name)
+        pictures = []
+        for own, view in [(mesh, camera), pickle.loads(pickle.dumps((mesh, camera)))]:
+            scene = rst101.Scene()
+            scene.add(own)
+            pictures.append(scene.render(view).color)
+            assert np.array_equal(own.vertices, mesh.vertices, equal_nan=True)
+        assert pictures[0].any() and np.array_equal(*pictures)
+    assert b"_mesh" not in pickle.dumps(mesh) and b"_camera" not in pickle.dumps(camera)
+
+
+def test_a_stored_mesh_keeps_its_keys():
+    mesh = rst101.Mesh.__new__(rst101.Mesh)
+    part = {"first_triangle": 0, "triangle_count": 2, "material": 0}
+    mesh.__setstate__(
+        {
+            "origin": [[0, 0, 10]],
+            "positions": SQUARE,
+            "triangles": FACES,
+            "parts": [part],
+            "materials": [{"color": [[9, 8, 7]]}],
+        }
+    )
+    scene = rst101.Scene(shading="unlit")
+    scene.add(mesh)
+    assert scene.render(CAMERA).color[24, 32].tolist() == [9, 8, 7]
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [
+        ("vertices", lambda s, o: rst101.Mesh(SQUARE[:, :2], FACES)),
+        ("vertices", lambda s, o: rst101.Mesh(SQUARE * np.nan, FACES)),
+        ("vertices", lambda s, o: setattr(o, "vertices", SQUARE[:3])),
+        ("vertices", lambda s, o: setattr(o, "vertices", "abc")),
+        ("faces", lambda s, o: rst101.Mesh(SQUARE, [[0, 1, 4]])),
+        ("faces", lambda s, o: rst101.Mesh(SQUARE, [[0, 1, -1]])),
+        ("faces", lambda s, o: rst101.Mesh(SQUARE, [[0, 1, 2**32]])),
+        ("faces", lambda s, o: rst101.Mesh(SQUARE, [[0, 1, 1.5]])),
+        ("colors", lambda s, o: rst101.Mesh(SQUARE, FACES, colors=[300, 0, 0])),
+        ("uv", lambda s, o: rst101.Mesh(SQUARE, FACES, texture=np.ones((2, 2)))),
+        ("mesh", lambda s, o: s.add("part.ply")),
+        ("pose", lambda s, o: s.add(o.mesh, at().T)),
+        ("pose", lambda s, o: setattr(o, "pose", np.diag([2, 2, 2, 1]))),
+        ("poses", lambda s, o: s.render_poses(CAMERA, [at(), at() * np.nan])),
+        ("K", lambda s, o: rst101.Camera(np.transpose(K), (64, 48))),
+        ("size", lambda s, o: rst101.Camera(K, (0, 48))),
+        ("distortion", lambda s, o: rst101.Camera(K, (64, 48), [1, 2, 3])),
+        ("distortion", lambda s, o: s.render(rst101.Camera(K, (64, 48), [-5, 0, 0, 0]))),
+        ("camera", lambda s, o: s.render(None)),
+        ("maps", lambda s, o: s.render(CAMERA, ["colour"])),
+        ("frame", lambda s, o: s.interpolate(s.render(CAMERA), o, SQUARE)),
+        ("values", lambda s, o: s.interpolate(s.render(CAMERA, ALL), o, SQUARE[:3])),
+        ("obj", lambda s, o: rst101.Scene().remove(o)),
+        ("photograph", lambda s, o: s.render(CAMERA, "alpha").overlay(np.zeros((5, 5, 3)))),
+    ],
+)
+def test_a_wrong_argument_is_named(name, call):
+    with pytest.raises((ValueError, TypeError), match=name):
+        call(*square_scene())
+
+
+def test_a_bad_file_is_named_and_a_missing_texture_is_a_warning(tmp_path):
+    with pytest.raises(OSError, match="absent"):
+        rst101.load_mesh(tmp_path / "absent.ply")
+    for name in ["bad_index.dae", "nop.dae", "poly.dae"]:
+        with pytest.raises(ValueError, match=name):
+            rst101.load_mesh(ROOT / "tests/program/cases" / name)
+    (tmp_path / "模型.obj").write_text(
+        "mtllib gone.mtl\nv 9 9 9\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 4 2 3\n"
+    )
+    with pytest.warns(UserWarning, match="gone"):
+        mesh = rst101.load_mesh(tmp_path / "模型.obj")
+    assert mesh.faces.tolist() == [[3, 1, 2]] and mesh.vertices[0].tolist() == [9, 9, 9]
+
+
+def test_the_documented_example(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    exec(
+        re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S)[1], {}
+    )
+    assert capsys.readouterr().out == "4.0\n[3.0, 4.0, 5.0]\n"

@@ -1,0 +1,58 @@
+// What formats leave to exporters' habits: twin faces, opacities, and scans without normals.
+#include "tests/readers/reader_fixture.hpp"
+
+namespace rst::test {
+namespace {
+
+const std::string five_points = "v 0 0 0\nv 2 0 1\nv 2 2 2\nv 0 2 1\nv 5 5 5\n";
+
+TEST_F(Reader, TwinFacesAreOneSidedHoweverTheyAreCutOrNumbered) {
+    for (const char* faces : {"f 1 2 3 4\nf 4 3 2 1\n", "f 1 2 3\nf 1 3 4\nf 2 1 4\nf 2 4 3\n",
+                              "f 1 2 3 4\nf 9 8 7 6\n"}) {
+        EXPECT_EQ(load("twins.obj", five_points + five_points + faces + "f 1 2 5\n").one_sided,
+                  (std::vector{true, true, true, true, false}))
+            << faces;
+    }
+    EXPECT_TRUE(load("same.obj", five_points + "f 1 2 3\nf 2 3 1\n").one_sided.empty());
+    EXPECT_TRUE(load(sample("base.obj")).one_sided.empty());
+}
+
+TEST_F(Reader, AnOpacityOfZeroEverywhereMeansOpaque) {
+    const auto opacities = [&](const std::string& first, const std::string& second) {
+        folder.write("m.mtl", "newmtl a\n" + first + "\nnewmtl b\n" + second + "\n");
+        const Mesh mesh = load(
+            "m.obj", "mtllib m.mtl\n" + five_points + "usemtl a\nf 1 2 3 4\nusemtl b\nf 1 2 5\n");
+        return Eigen::Vector2f(mesh.materials.at(0).opacity, mesh.materials.at(1).opacity);
+    };
+    EXPECT_TRUE(is_near(opacities("Tr 0.25", "Tr 1\nd 1"), {0.75, 1}));
+    EXPECT_TRUE(is_near(opacities("d 0", ""), {0, 1}));
+    EXPECT_TRUE(is_near(opacities("d 0", "d 0"), {1, 1}));
+    EXPECT_TRUE(mentions(warnings, "opacity of 0"));
+    EXPECT_TRUE(is_near(opacities("Tr 1", "Tr 1"), {1, 1}));
+}
+
+TEST_F(Reader, ARoughScanIsSmoothAllOver) {
+    constexpr int side = 40;
+    cv::RNG random(1);
+    std::vector<Eigen::Vector3d> points;
+    std::vector<Eigen::Vector3i> faces;
+    for (int i = 0; i < side * side; ++i) {
+        points.emplace_back(i % side, i / side, random.gaussian(0.2));
+        if (i % side > 0 && i >= side) {
+            faces.insert(faces.end(), {{i, i - 1, i - side - 1}, {i, i - side - 1, i - side}});
+        }
+    }
+    EXPECT_EQ(make_mesh(points, faces).positions.size(), points.size());
+}
+
+TEST_F(Reader, TooManyFacesAreRefusedFromTheHeader) {
+    const std::filesystem::path path =
+        folder.write("huge.ply",
+                     "ply\nformat binary_little_endian 1.0\nelement face 101000000\n"
+                     "property list uchar int vertex_indices\nend_header\n");
+    std::filesystem::resize_file(path, 102'000'000);
+    EXPECT_TRUE(mentions(error_of(path), "limit of 100 million"));
+}
+
+}  // namespace
+}  // namespace rst::test

@@ -1,0 +1,239 @@
+// rst::Scene against rays cast in double, and cv::projectPoints.
+#include "scene/scene.hpp"
+
+#include <opencv2/calib3d.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "tests/support/drawing.hpp"
+#include "tests/support/ray_oracle.hpp"
+#include "tests/support/refuses.hpp"
+
+namespace rst::test {
+namespace {
+
+using World = rst::Scene;
+
+constexpr int every_map = 2 * Frame::Points - 1 - Frame::Alpha;
+const CalibratedCamera small_camera{{100, 0, 47.5, 0, 100, 31.5, 0, 0, 1}, {96, 64}};
+
+Eigen::Matrix4d shifted(double x, double y, double z) {
+    return make_pose({}, {x, y, z});
+}
+
+// Two units wide. Its first vertex is not used.
+Mesh square_at(const Vector3d& center = Vector3d::Zero()) {
+    std::vector<Vector3d> corners{{7, 7, 7}, {-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
+    for (Vector3d& corner : corners) {
+        corner += center;
+    }
+    return make_mesh(corners, {{1, 2, 3}, {1, 3, 4}});
+}
+
+Frame frame_of(World& world, const CalibratedCamera& camera = small_camera,
+               int wanted = every_map) {
+    Frame frame;
+    world.render(camera, wanted, frame);
+    return frame;
+}
+
+cv::Point2d projection_of(const cv::Point3d& point, const CalibratedCamera& camera) {
+    std::vector<cv::Point2d> pixels;
+    cv::projectPoints(std::vector{point}, cv::Vec3d(), cv::Vec3d(), camera.matrix,
+                      camera.distortion, pixels);
+    return pixels[0];
+}
+
+const std::vector<std::vector<double>> real_lenses{
+    {},
+    {-0.35, 0.12, 0.002, -0.003},
+    {0.2, -0.05, -0.004, 0.001, 0.02},
+    {0.9, 0.3, 0, 0.001, 0.01, 1.2, 0.5, 0.05},
+    {-0.2, 0.05, 0, 0, 0, 0, 0, 0, 0.01, -0.004, 0.008, 0.002},
+    {-0.2, 0.05, 0, 0, 0, 0, 0, 0, 0.01, -0.004, 0.008, 0.002, 0.03, -0.02}};
+
+TEST(SceneMaps, BelongToEachPixelsTrueRayThroughEveryKindOfLens) {
+    cv::RNG random(14);
+    Scene soup = empty_scene({2, 2}, 1e-3, 1e3);
+    add_soup(soup, random, 150, 3);
+    const RayOracle oracle(soup);
+    std::vector<Vector3d> vertices;
+    for (const Vector3f& position : soup.positions) {
+        vertices.emplace_back(position.cast<double>());
+    }
+    World world;
+    world.add(make_mesh(vertices, soup.triangles), make_pose({CV_PI, 0, 0}, {}));
+    for (const std::vector<double>& lens : real_lenses) {
+        const CalibratedCamera camera{{80, 0, 50.2, 0, 85, 30.7, 0, 0, 1}, {96, 64}, lens};
+        const Frame frame = frame_of(world, camera);
+        world.settings.kernel = Kernel::Scalar;
+        const Frame plain = frame_of(world, camera);
+        world.settings.kernel = Kernel::Vector;
+        EXPECT_TRUE(same_bytes(frame.points, plain.points) && same_bytes(frame.color, plain.color));
+        int judged = 0;
+        for (int i = 0; i < camera.size.area(); i += 5) {
+            const cv::Point pixel(i % camera.size.width, i / camera.size.width);
+            cv::Point3d ray(0, 0, 1);
+            for (int step = 0; step < 60; ++step) {
+                const cv::Point2d miss = cv::Point2d(pixel) - projection_of(ray, camera);
+                ray += cv::Point3d(miss.x, miss.y, 0) / 100;
+            }
+            const cv::Point2d at(1 + ray.x * soup.projection(0, 0),
+                                 1 + ray.y * soup.projection(1, 1));
+            const Hit hit = oracle.cast(at);
+            if (hit.triangle >= 0 && hit.shares.minCoeff() < 2e-3) {
+                continue;
+            }
+            ASSERT_EQ(frame.triangle_ids.at<int>(pixel), hit.triangle)
+                << pixel << " of " << lens.size();
+            if (hit.triangle >= 0) {
+                ASSERT_NEAR(frame.depth.at<float>(pixel), hit.distance, 1e-5 * hit.distance);
+                ASSERT_NEAR(frame.barycentrics.at<cv::Vec3f>(pixel)[1], hit.shares[1], 1e-3);
+                ASSERT_LT(
+                    cv::norm(projection_of(cv::Point3f(frame.points.at<cv::Vec3f>(pixel)), camera) -
+                             cv::Point2d(pixel)),
+                    1e-3);
+                ASSERT_LT(frame.normals.at<cv::Vec3f>(pixel).dot(frame.points.at<cv::Vec3f>(pixel)),
+                          0);
+                ++judged;
+            }
+        }
+        EXPECT_GT(judged, 200);
+    }
+}
+
+TEST(SceneColour, ASpotLandsWhereProjectPointsPutsIt) {
+    World world;
+    world.settings = {Shading::Unlit, SamplePattern::Grid4x4};
+    const cv::Point3d center(41, -27, 100);
+    world.add(square_at(), make_pose({0, 0, 0.4}, center));
+    for (const std::vector<double>& lens : real_lenses) {
+        const CalibratedCamera camera{{300, 0, 160, 0, 300, 120, 0, 0, 1}, {320, 240}, lens};
+        cv::Mat alpha;
+        cv::extractChannel(frame_of(world, camera, Frame::Alpha).color, alpha, 3);
+        const cv::Moments spot = cv::moments(alpha);
+        EXPECT_LT(
+            cv::norm(cv::Point2d(spot.m10, spot.m01) / spot.m00 - projection_of(center, camera)),
+            0.05)
+            << lens.size();
+    }
+}
+
+TEST(SceneObjects, KeepTheirIdsAndOwnTrianglesAsTheyMoveHideAndGo) {
+    World world;
+    const auto mesh = std::make_shared<const Mesh>(square_at());
+    const int far = world.add(mesh, shifted(0, 0, 10));
+    const int near = world.add(mesh, shifted(1, 0, 5));
+    Frame frame = frame_of(world);
+    EXPECT_EQ(cv::countNonZero(frame.object_ids == far), 10 * 20);
+    EXPECT_EQ(cv::countNonZero(frame.object_ids == near), 40 * 40);
+    EXPECT_EQ(cv::countNonZero(frame.triangle_ids > 1), 0);
+    cv::Mat full;
+    world.silhouette(small_camera, far, full);
+    EXPECT_EQ(cv::countNonZero(full), 20 * 20);
+
+    const uchar* const memory = frame.depth.data;
+    world.set_visible(near, false);
+    world.set_pose(far, shifted(0, 0, 20));
+    world.render(small_camera, every_map, frame);
+    EXPECT_EQ(cv::countNonZero(frame.depth == 20), 10 * 10);
+    EXPECT_EQ(frame.depth.data, memory);
+
+    World copy = world;
+    world.remove(far);
+    world.set_visible(near, true);
+    EXPECT_EQ(cv::countNonZero(frame_of(world).object_ids == near), 40 * 40);
+    world.remove(near);
+    EXPECT_EQ(cv::countNonZero(frame_of(world).mask), 0);
+    EXPECT_EQ(cv::countNonZero(frame_of(copy).mask), 10 * 10);
+    EXPECT_EQ(world.add(mesh), 2);
+    EXPECT_TRUE(refuses([&] { world.remove(far); }, "removed"));
+}
+
+TEST(SceneObjects, APoseIsInTheFilesCoordinatesHoweverFarOff) {
+    World world;
+    const int object = world.add(square_at({4.5e6, -3e7, 0}), shifted(-4.5e6, 3e7, 10));
+    EXPECT_EQ(cv::countNonZero(frame_of(world).depth == 10), 20 * 20);
+    world.set_vertices(object, file_positions(square_at({0, 0, 1e8})));
+    world.set_pose(object, shifted(0, 0, 5 - 1e8));
+    EXPECT_EQ(cv::countNonZero(frame_of(world).depth == 5), 40 * 40);
+}
+
+TEST(SceneObjects, VerticesAndValuesAreInTheFilesOrderAndNormalsFollow) {
+    World world;
+    const int object = world.add(square_at(), shifted(0, 0, 10));
+    std::vector<Vector3d> vertices = world.vertices(object);
+    ASSERT_EQ(vertices[0], Vector3d(7, 7, 7));
+    cv::Mat1f values(5, 3);
+    for (int i = 0; i < 5; ++i) {
+        vertices[i].z() = vertices[i].x() * 0.75;
+        Vector3f::Map(values[i]) = vertices[i].cast<float>();
+    }
+    world.set_vertices(object, vertices);
+    const Frame frame = frame_of(world);
+    cv::Mat coordinates;
+    world.interpolate(frame, object, values, coordinates);
+    EXPECT_LT(cv::norm(coordinates + cv::Scalar(0, 0, 10), frame.points, cv::NORM_INF, frame.mask),
+              1e-5);
+    EXPECT_LT(cv::norm(frame.normals - cv::Scalar(0.6, 0, -0.8), cv::NORM_INF, frame.mask), 1e-6);
+    EXPECT_GT(cv::countNonZero(frame.mask), 300);
+}
+
+TEST(SceneBatch, GivesEachPoseItsOwnFrameAndPassesAnExceptionOn) {
+    World world;
+    world.settings.threads = 3;
+    world.add(square_at());
+    std::vector<Eigen::Matrix4d> poses(20);
+    for (std::size_t i = 0; i < poses.size(); ++i) {
+        poses[i] = shifted(0, 0, 5.0 + static_cast<double>(i));
+    }
+    std::vector<Frame> frames(poses.size());
+    world.render(small_camera, poses, every_map,
+                 [&](std::size_t i, Frame& frame) { frames[i] = std::move(frame); });
+    for (std::size_t i = 0; i < poses.size(); ++i) {
+        EXPECT_EQ(frames[i].depth.at<float>(32, 48), 5.0F + static_cast<float>(i));
+    }
+    EXPECT_THROW(world.render(small_camera, poses, Frame::Depth,
+                              [](std::size_t, Frame&) { throw std::range_error(""); }),
+                 std::range_error);
+}
+
+TEST(SceneErrors, NameTheArgument) {
+    World world;
+    const int object = world.add(square_at());
+    EXPECT_TRUE(refuses([&] { world.set_pose(object, shifted(1, 2, 3).transpose()); },
+                        "pose: its last row"));
+    EXPECT_TRUE(refuses([&] { world.set_pose(object, Eigen::Vector4d(2, 2, 2, 1).asDiagonal()); },
+                        "no rotation"));
+    EXPECT_TRUE(refuses([&] { world.set_pose(object, Eigen::Vector4d(1, 1, -1, 1).asDiagonal()); },
+                        "mirrors"));
+    EXPECT_TRUE(refuses([&] { world.set_vertices(object, {{0, 0, 0}}); }, "vertices: there are 1"));
+    EXPECT_TRUE(refuses(
+        [&] {
+            world.set_vertices(object, {5, Vector3d(NAN, 0, 0)});
+        },
+        "vertices: number 1"));
+    EXPECT_TRUE(refuses(
+        [&] {
+            frame_of(world, {small_camera.matrix.t(), {9, 9}});
+        },
+        "camera matrix"));
+    EXPECT_TRUE(refuses(
+        [&] {
+            frame_of(world, {small_camera.matrix, {9, 9}, {1, 2, 3}});
+        },
+        "distortion: give"));
+    // r (1 - r^2) never reaches the corner's 0.57. With the second, it does only beyond a fold.
+    EXPECT_TRUE(refuses(
+        [&] {
+            frame_of(world, {small_camera.matrix, {96, 64}, {-1, 0, 0, 0}});
+        },
+        "fold"));
+    EXPECT_TRUE(refuses(
+        [&] {
+            frame_of(world, {small_camera.matrix, {96, 64}, {-1, 0.3, 0, 0}});
+        },
+        "fold"));
+}
+
+}  // namespace
+}  // namespace rst::test
