@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
@@ -12,52 +11,70 @@
 
 namespace rst::pipeline {
 
-// Up to a cluster's worth of a draw's triangles, in the order of its indices.
-inline void project_run(const VectorKernel& kernel, const DrawCall& draw, int first, int count,
-                        ProjectedFaces& projected, Outcodes& codes) {
-    std::array<Face, max_cluster_size + spare_faces> faces{};
+// Calls visit(piece) for a run of a draw's clusters, but for those that miss the frame's `rows`.
+template <class Visitor>
+void visit_clusters(const VectorKernel& kernel, const DrawCall& draw, int first, cv::Range rows,
+                    const Visitor& visit) {
+    const FaceOrder& order = draw.geometry->order();
+    const std::vector<Bounds>& bounds = draw.geometry->cluster_bounds();
+    const int count = std::min(static_cast<int>(bounds.size()) - first, ClusterViews::capacity);
+    ClusterViews views;
+    kernel.view(draw.transform, &bounds[first], count, views);
+    std::vector<Piece> pieces;
+    ProjectedFaces projected;
+    Outcodes codes;
+    Piece whole{&draw, 0, {}};
     for (int i = 0; i < count; ++i) {
-        std::copy_n(draw.corners_of(first + i).data(), 3, faces[i].vertices.begin());
+        const bool may_clip = views.place[i] == ClusterViews::Anywhere;
+        if (views.place[i] == ClusterViews::Unseen ||
+            (!may_clip &&
+             (views.bottom[i] < rows.start * subpixels || views.top[i] >= rows.end * subpixels))) {
+            continue;
+        }
+        const Face* const faces = &order.faces[order.starts[first + i]];
+        const int face_count = order.starts[first + i + 1] - order.starts[first + i];
+        kernel.project(draw, faces, face_count, projected, may_clip ? &codes : nullptr);
+        for (int face = 0; face < face_count; ++face) {
+            whole.triangle = faces[face].triangle;
+            if (!may_clip || codes.any[face] == 0) {
+                whole.corners = projected.corners(face);
+                if (!draw.culls(whole.triangle, whole.signed_area())) {
+                    visit(whole);
+                }
+            } else if (codes.all[face] == 0) {
+                project_triangle(draw, whole.triangle, pieces);
+                std::for_each(pieces.begin(), pieces.end(), visit);
+            }
+        }
     }
-    kernel.project(draw, faces.data(), count, projected, &codes);
 }
 
-// Calls visit(piece, worker). The kernel may be null; it only finds the same corners faster.
+// Calls visit(piece, worker) for at least those in the `rows`. The kernel may be null; it only
+// finds the same pieces faster.
 template <class Visitor>
-void visit_pieces(const std::vector<const DrawCall*>& draws, const Crew& crew,
+void visit_pieces(const std::vector<const DrawCall*>& draws, cv::Range rows, const Crew& crew,
                   const VectorKernel* kernel, const Visitor& visit) {
-    constexpr int job_triangles = 32 * max_cluster_size;
     std::vector<std::pair<const DrawCall*, int>> jobs;
     for (const DrawCall* draw : draws) {
-        for (int left = draw->triangle_count(); left > 0; left -= job_triangles) {
-            jobs.emplace_back(draw, draw->triangle_count() - left);
+        if (kernel != nullptr && !draw->geometry->has_clusters()) {
+            draw->geometry->make_clusters(crew);
+        }
+        const std::size_t count = kernel != nullptr ? draw->geometry->cluster_bounds().size() : 1;
+        for (std::size_t first = 0; first < count; first += ClusterViews::capacity) {
+            jobs.emplace_back(draw, first);
         }
     }
     crew.run(static_cast<int>(jobs.size()), [&](int job, int worker) {
-        const auto [draw, start] = jobs[job];
+        const DrawCall& draw = *jobs[job].first;
+        const auto each = [&](const Piece& piece) { visit(piece, worker); };
+        if (kernel != nullptr) {
+            visit_clusters(*kernel, draw, jobs[job].second, rows, each);
+            return;
+        }
         std::vector<Piece> pieces;
-        ProjectedFaces projected;
-        Outcodes codes;
-        Piece whole{draw, 0, {}};
-        const int count = std::min(job_triangles, draw->triangle_count() - start);
-        for (int i = 0; i < count; ++i) {
-            const int place = i % max_cluster_size;
-            if (kernel != nullptr && place == 0) {
-                project_run(*kernel, *draw, start + i, std::min(max_cluster_size, count - i),
-                            projected, codes);
-            }
-            if (kernel != nullptr && codes.any[place] == 0) {
-                whole.triangle = start + i;
-                whole.corners = projected.corners(place);
-                if (!draw->culls(whole.triangle, whole.signed_area())) {
-                    visit(whole, worker);
-                }
-            } else if (kernel == nullptr || codes.all[place] == 0) {
-                project_triangle(*draw, start + i, pieces);
-                for (const Piece& piece : pieces) {
-                    visit(piece, worker);
-                }
-            }
+        for (int i = 0; i < draw.triangle_count(); ++i) {
+            project_triangle(draw, i, pieces);
+            std::for_each(pieces.begin(), pieces.end(), each);
         }
     });
 }

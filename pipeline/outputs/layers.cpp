@@ -118,7 +118,7 @@ std::vector<Rows> sort_into_rows(const std::vector<const DrawCall*>& draws,
     for (Rows& own : rows) {
         own.entries.resize(layout.tiles_down);
     }
-    visit_pieces(draws, crew, kernel, [&](const Piece& piece, int worker) {
+    visit_pieces(draws, {0, layout.height}, crew, kernel, [&](const Piece& piece, int worker) {
         const PixelBox box = piece.on_screen().boundingBox(layout.width, layout.height);
         if (box.left <= box.right && box.top <= box.bottom) {
             const Piece& kept = rows[worker].pieces.emplace_back(piece);

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "pipeline/clip/piece_jobs.hpp"
+#include "pipeline/clip/clip.hpp"
 #include "pipeline/tiles/tile_renderer.hpp"
 
 namespace rst::pipeline {
@@ -137,9 +137,13 @@ struct Band {
 
     // The vector kernel finds the triangles that reach the band, and the corners of white ones.
     void draw_triangles(const DrawCall& draw, int first, int count) const {
+        std::array<Face, max_cluster_size + spare_faces> faces{};
+        for (int i = 0; i < count; ++i) {
+            std::copy_n(draw.corners_of(first + i).data(), 3, faces[i].vertices.begin());
+        }
         ProjectedFaces projected;
         Outcodes codes;
-        project_run(*vector_kernel(), draw, first, count, projected, codes);
+        vector_kernel()->project(draw, faces.data(), count, projected, &codes);
         for (int i = 0; i < count; ++i) {
             const auto [a, b, c] = projected.corners(i);
             const bool is_clipped = codes.any[i] != 0;

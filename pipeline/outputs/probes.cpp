@@ -1,8 +1,11 @@
-// The plain loop's tests, on the probes in a triangle's box in place of its samples.
+// The plain loop's tests, on the probes in a triangle's box in place of its samples. Both kernels
+// share this code, whose innermost loop is left for the compiler to turn into vectors.
 #include "pipeline/outputs/probes.hpp"
 
+#include <cstring>
 #include <numeric>
-#include <optional>
+#include <type_traits>
+#include <utility>
 
 #include "pipeline/clip/piece_jobs.hpp"
 #include "pipeline/fragments/plain_shader.hpp"
@@ -11,101 +14,147 @@
 namespace rst::pipeline {
 namespace {
 
-// Larger is nearer, or as near and drawn earlier. 0 is no triangle.
-std::uint64_t hit_of(float nearness, std::int64_t id) {
-    const auto bits = static_cast<std::uint32_t>(scalar::bits_of(nearness + 0.0F));
-    const std::uint32_t ordered = bits >> 31 != 0 ? ~bits : bits | 1U << 31;
-    return std::uint64_t{ordered} << 32 | (no_triangle - static_cast<Color>(id));
-}
+constexpr int run = 4;  // Probes that are tested together.
+// In a box of this many pixels a side, floats hold the edge functions exactly. Doubles do in any.
+constexpr int float_side = 11;
+static_assert(2 * (float_side * subpixels) * (float_side * subpixels) < 1 << 24);
 
 }  // namespace
 
 Probes::Probes(cv::Mat2f points, cv::Size frame)
     : points_(std::move(points)),
-      frame_(frame),
-      sorted_(points_.total()),
-      starts_(frame.area() + 1),
+      x_(points_.total() + std::size_t{run} * frame.height),
+      y_(x_.size()),
+      starts_(frame.height, frame.width + 1, 0),
       places_(points_.size()) {
     const auto snapped = [](const cv::Vec2f& point) {
         return cv::Point(cvRound((point[0] + 0.5) * subpixels),
                          cvRound((point[1] + 0.5) * subpixels));
     };
     const auto start_of = [&](cv::Point at) -> int& {
-        return starts_.at(at.y / subpixels * frame.width + at.x / subpixels);
+        return starts_(at.y / subpixels, at.x / subpixels);
     };
     for (const cv::Vec2f& point : points_) {
         ++start_of(snapped(point));
     }
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    starts_.col(frame.width).setTo(run);
+    std::partial_sum(starts_[0], starts_[0] + starts_.total(), starts_[0]);
+    starts_.col(frame.width) -= run;
     auto place = places_.begin();
     for (const cv::Vec2f& point : points_) {
-        *place = --start_of(snapped(point));
-        sorted_[*place++] = snapped(point);
+        const cv::Point at = snapped(point);
+        const int own = *place++ = --start_of(at);
+        x_[own] = static_cast<float>(at.x);
+        y_[own] = static_cast<float>(at.y);
     }
 }
 
-void Probes::test(const Piece& piece, Hits& hits) const {
-    const auto& [a, b, c] = piece.corners;
-    const int left = std::max(std::min({a.x, b.x, c.x}), 0) / subpixels;
-    const int top = std::max(std::min({a.y, b.y, c.y}), 0) / subpixels;
-    const int right = std::min(std::max({a.x, b.x, c.x}) >> subpixel_bits, frame_.width - 1);
-    const int bottom = std::min(std::max({a.y, b.y, c.y}) >> subpixel_bits, frame_.height - 1);
-    const std::int64_t sign = piece.signed_area() > 0 ? 1 : -1;
-    const double per_area = 1 / static_cast<double>(sign * piece.signed_area());
-    std::optional<PlainShader> holes;
-    for (int y = top; y <= bottom && left <= right; ++y) {
-        const int* const row = &starts_[static_cast<std::size_t>(y) * frame_.width];
-        for (int i = row[left]; i < row[right + 1]; ++i) {
-            const SubpixelPoint p{sorted_[i].x, sorted_[i].y};
-            const std::array<std::int64_t, 3> areas{sign * signed_double_area(p, b, c),
-                                                    sign * signed_double_area(p, c, a),
-                                                    sign * signed_double_area(p, a, b)};
-            // A probe on an edge is in both triangles, and the depth test picks one.
-            if ((areas[0] | areas[1] | areas[2]) < 0) {
-                continue;
-            }
-            const double sum = static_cast<double>(areas[0]) * a.nearness +
-                               static_cast<double>(areas[1]) * b.nearness +
-                               static_cast<double>(areas[2]) * c.nearness;
-            const std::uint64_t hit = hit_of(static_cast<float>(sum * per_area), piece.id());
-            std::uint64_t best = hits[i].load(std::memory_order_relaxed);
-            if (hit > best && piece.draw->has_holes()) {
-                const Eigen::Vector3f weights = piece.on_screen().perspectiveCorrectWeights(
-                    static_cast<float>(p.x) / subpixels, static_cast<float>(p.y) / subpixels);
-                if ((holes ? *holes : holes.emplace(piece)).solid_samples(weights, 0, 0) == 0) {
-                    continue;
+// A probe on an edge is in both triangles, and the depth test picks one.
+template <class Number, bool Holes>
+void Probes::test(const Piece& piece, const PixelBox& box, Hits& hits) const {
+    const bool is_clockwise = piece.signed_area() > 0;
+    const ScreenVertex a = piece.corners[0];
+    const ScreenVertex b = piece.corners[is_clockwise ? 1 : 2];
+    const ScreenVertex c = piece.corners[is_clockwise ? 2 : 1];
+    const auto number = [](auto value) { return static_cast<Number>(value); };
+    const Number area = number(std::abs(piece.signed_area()));
+    const Number per_second = (number(b.nearness) - number(a.nearness)) / area;
+    const Number per_third = (number(c.nearness) - number(a.nearness)) / area;
+    const auto id = static_cast<std::int32_t>(piece.id());
+    std::conditional_t<Holes, PlainShader, const Piece&> holes(piece);
+
+    for (int y = box.top; y <= box.bottom; ++y) {
+        for (int first = starts_(y, box.left), end = starts_(y, box.right + 1); first < end;
+             first += run) {
+            std::array<float, run> xs, ys, nearness;
+            std::array<std::int32_t, run> ids;
+            std::memcpy(xs.data(), &x_[first], sizeof xs);
+            std::memcpy(ys.data(), &y_[first], sizeof ys);
+            std::memcpy(nearness.data(), &hits.nearness[first], sizeof nearness);
+            std::memcpy(ids.data(), &hits.ids[first], sizeof ids);
+            std::array<std::int32_t, run> bits;
+            std::memcpy(bits.data(), nearness.data(), sizeof bits);
+#ifdef __GNUC__
+#pragma GCC unroll 1  // Unrolled, it is not made into vectors.
+#endif
+            for (int i = 0; i < run; ++i) {
+                const Number dx = xs[i] - number(a.x);
+                const Number dy = ys[i] - number(a.y);
+                const Number second = dx * number(c.y - a.y) - dy * number(c.x - a.x);
+                const Number third = dy * number(b.x - a.x) - dx * number(b.y - a.y);
+                const auto own =
+                    static_cast<float>(a.nearness + second * per_second + third * per_third);
+                const bool is_nearer = (own > nearness[i]) |
+                                       ((own == nearness[i]) & (id < ids[i]));  // Or drawn first.
+                std::int32_t wins = -((first + i < end) & (second >= 0) & (third >= 0) &
+                                      (second + third <= area) & is_nearer);
+                if constexpr (Holes) {
+                    const auto weights = [&] {
+                        return piece.on_screen().perspectiveCorrectWeights(xs[i] / subpixels,
+                                                                           ys[i] / subpixels);
+                    };
+                    wins = wins != 0 && holes.solid_samples(weights(), 0, 0) != 0 ? -1 : 0;
                 }
+                bits[i] ^= (bits[i] ^ scalar::bits_of(own)) & wins;
+                ids[i] ^= (ids[i] ^ id) & wins;
             }
-            while (hit > best &&
-                   !hits[i].compare_exchange_weak(best, hit, std::memory_order_relaxed)) {
-            }
+            std::memcpy(&hits.nearness[first], bits.data(), sizeof bits);
+            std::memcpy(&hits.ids[first], ids.data(), sizeof ids);
         }
     }
+}
+
+void Probes::test_band(const std::vector<const DrawCall*>& draws, Kernel kernel, int top,
+                       int bottom, Hits& hits) const {
+    const int first = starts_(top, 0);
+    const int count = starts_(bottom, starts_.cols - 1) - first;
+    std::fill_n(&hits.nearness[first], count, nothing_drawn);
+    std::fill_n(&hits.ids[first], count, -1);
+    visit_pieces(
+        draws, {top, bottom + 1}, Crew(), kernel == Kernel::Vector ? vector_kernel() : nullptr,
+        [&](const Piece& piece, int /*worker*/) {
+            const auto& [a, b, c] = piece.corners;
+            const PixelBox whole{std::min(std::min(a.x, b.x), c.x) >> subpixel_bits,
+                                 std::min(std::min(a.y, b.y), c.y) >> subpixel_bits,
+                                 std::max(std::max(a.x, b.x), c.x) >> subpixel_bits,
+                                 std::max(std::max(a.y, b.y), c.y) >> subpixel_bits};
+            const PixelBox box{std::max(whole.left, 0), std::max(whole.top, top),
+                               std::min(whole.right, starts_.cols - 2),
+                               std::min(whole.bottom, bottom)};
+            if (box.left > box.right || box.top > box.bottom) {
+                return;
+            }
+            if (piece.draw->has_holes()) {
+                test<double, true>(piece, box, hits);
+            } else if (std::max(whole.right - whole.left, whole.bottom - whole.top) < float_side) {
+                test<float, false>(piece, box, hits);
+            } else {
+                test<double, false>(piece, box, hits);
+            }
+        });
 }
 
 void Probes::read_maps(const std::vector<DrawCall>& draws, const Crew& crew, Kernel kernel,
                        int wanted, Maps& maps, Hits& hits) const {
     const MapWriter writer(wanted, points_.size(), DrawRange(draws), maps);
-    // Until they are read, and so emptied again, they are not the caller's.
-    Hits own = hits.size() == sorted_.size() ? std::exchange(hits, Hits()) : Hits(sorted_.size());
+    hits.nearness.resize(x_.size());
+    hits.ids.resize(x_.size());
     std::vector<const DrawCall*> all;
     all.reserve(draws.size());
     for (const DrawCall& draw : draws) {
         all.push_back(&draw);
     }
-    visit_pieces(all, crew, kernel == Kernel::Vector ? vector_kernel() : nullptr,
-                 [&](const Piece& piece, int /*worker*/) { test(piece, own); });
+    const int bands = std::min(crew.workers > 1 ? 4 * crew.workers : 1, starts_.rows);
+    crew.run(bands, [&](int band, int /*worker*/) {
+        test_band(all, kernel, starts_.rows * band / bands, starts_.rows * (band + 1) / bands - 1,
+                  hits);
+    });
     crew.run_rows(points_.rows, [&](int y) {
         std::vector<Color> ids(points_.cols);
-        const int* const places = places_[y];
-        for (std::size_t x = 0; x < ids.size(); ++x) {
-            std::atomic<std::uint64_t>& hit = own[places[x]];
-            ids[x] = no_triangle - static_cast<Color>(hit.load(std::memory_order_relaxed));
-            hit.store(0, std::memory_order_relaxed);
-        }
+        std::transform(places_[y], places_[y] + points_.cols, ids.begin(),
+                       [&](int place) { return hits.ids[place]; });
         writer.write_row(y, ids, points_[y]);
     });
-    hits = std::move(own);
 }
 
 }  // namespace rst::pipeline

@@ -1,7 +1,6 @@
 // Maps whose pixels each look through a point of their own in the frame, as through a real lens.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <opencv2/core/mat.hpp>
 #include <vector>
@@ -17,22 +16,28 @@ public:
     // For each pixel of the maps, a point inside the frame, counted from its first pixel's centre.
     Probes(cv::Mat2f points, cv::Size frame);
 
-    // For each probe, its nearest triangle so far. It is kept from one frame to the next.
-    using Hits = std::vector<std::atomic<std::uint64_t>>;
+    // For each probe, its nearest triangle so far. Its memory is kept from one frame to the next.
+    struct Hits {
+        std::vector<float> nearness;
+        std::vector<std::int32_t> ids;
+    };
 
     // As rasterizer::read_maps.
     void read_maps(const std::vector<DrawCall>& draws, const Crew& crew, Kernel kernel, int wanted,
                    Maps& maps, Hits& hits) const;
 
 private:
-    void test(const Piece& piece, Hits& hits) const;
+    template <class Number, bool Holes>
+    void test(const Piece& piece, const PixelBox& box, Hits& hits) const;
+    void test_band(const std::vector<const DrawCall*>& draws, Kernel kernel, int top, int bottom,
+                   Hits& hits) const;
 
     cv::Mat2f points_;
-    cv::Size frame_;
-    // The probes in subpixels, sorted by the frame's pixel that they lie in.
-    std::vector<cv::Point> sorted_;
-    std::vector<int> starts_;  // By the frame's pixel.
-    cv::Mat1i places_;         // By the maps' pixel.
+    // The probes in subpixels, sorted by the frame's pixel that they lie in. Each row ends in
+    // spares.
+    std::vector<float> x_, y_;
+    cv::Mat1i starts_;  // By the frame's pixel, with one more column.
+    cv::Mat1i places_;  // By the maps' pixel.
 };
 
 }  // namespace rst::pipeline

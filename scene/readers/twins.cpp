@@ -37,6 +37,12 @@ void for_each_face(const RawMesh& raw, const std::vector<std::uint64_t>& hashes,
     }
 }
 
+/// Without a branch, which could not be foreseen.
+std::uint64_t size_of(std::uint64_t area) {
+    const std::uint64_t sign = 0 - (area >> 63U);
+    return (area ^ sign) - sign;
+}
+
 /// A set that may wrongly hold one value in a few hundred. A value and its negative share a word.
 class Filter {
 public:
@@ -44,11 +50,12 @@ public:
 
     /// Returns whether its negative may have been added.
     bool add(std::uint64_t area) {
-        const std::uint64_t size = std::min(area, 0 - area);
+        const std::uint64_t size = size_of(area);
         const std::uint64_t bits =
             1ULL << (size >> 8U & 31U) | 1ULL << (size >> 13U & 31U) | 1ULL << (size >> 18U & 31U);
-        const std::uint64_t own = size == area ? bits : bits << 32U;
-        const std::uint64_t other = size == area ? bits << 32U : bits;
+        const std::uint64_t half = area >> 63U << 5U;
+        const std::uint64_t own = bits << half;
+        const std::uint64_t other = bits << (32 - half);
         std::uint64_t& word = words_[(size >> 31U & 0xFFFFFFFF) * words_.size() >> 32U];
         word |= own;
         return (word & other) == other;
@@ -84,7 +91,6 @@ void mark_twins(RawMesh& raw) {
     std::vector<std::uint64_t> hashes(raw.points.size());
     std::transform(raw.points.begin(), raw.points.end(), hashes.begin(), Welder::hash);
 
-    const auto size_of = [](std::uint64_t area) { return std::min(area, 0 - area); };
     std::vector<std::uint64_t> suspects;
     Filter filter(raw.triangle_count());
     for_each_face(raw, hashes, [&](std::uint64_t area, std::size_t, std::size_t, bool) {
