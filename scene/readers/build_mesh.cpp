@@ -1,5 +1,6 @@
 // Builds a Mesh from what a reader found: triangulates, recentres, and makes the vertices.
 #include <algorithm>
+#include <future>
 #include <numeric>
 #include <utility>
 
@@ -79,7 +80,7 @@ void flatten(const RawMesh& raw, const std::vector<Corner>& ring, std::vector<Po
 void recut_concave_polygons(RawMesh& raw) {
     std::vector<Corner> ring;
     std::vector<Point2> flat;
-    for (const Polygon& polygon : std::exchange(raw.polygons, {})) {
+    for (const Polygon& polygon : raw.polygons) {
         corners_of_fan(raw, polygon, ring);
         flatten(raw, ring, flat);
         if (fan_covers(flat)) {
@@ -253,9 +254,8 @@ private:
     bool has_tex_coords_;
 };
 
-void make_vertices(const RawMesh& raw, const std::vector<Eigen::Vector3f>& positions, Mesh& mesh,
-                   const Report& report) {
-    const CornersByPoint corners_by_point(raw.point_of_corner, positions.size());
+void make_vertices(const RawMesh& raw, const std::vector<Eigen::Vector3f>& positions,
+                   const CornersByPoint& corners_by_point, Mesh& mesh, const Report& report) {
     VertexMaker maker(raw, positions, mesh);
     std::vector<int> corners;
     // An odd step, so that it is not in time with a grid's rows.
@@ -280,18 +280,22 @@ void make_vertices(const RawMesh& raw, const std::vector<Eigen::Vector3f>& posit
 Mesh build_mesh(RawMesh raw, Report& report) {
     require_faces(raw, report);
     require_finite_corners(raw);
-    mark_twins(raw);
     recut_concave_polygons(raw);
+    // On a second thread if there is one to be had.
+    std::future<std::vector<std::size_t>> twins = std::async([&] { return find_twins(raw); });
     settle_materials(raw, report);
     clean_attributes(raw, report);
 
     Mesh mesh;
     mesh.file_vertex_count = raw.points.size();
     mesh.origin = choose_origin(raw);
+    const CornersByPoint corners_by_point(raw.point_of_corner, raw.points.size());
+    make_one_sided(twins.get(), raw);
+    raw.polygons = std::vector<Polygon>();
     // The doubles are freed here, before the mesh's own arrays add to the peak.
     const std::vector<Eigen::Vector3f> positions =
         narrow_points(std::exchange(raw.points, {}), mesh.origin);
-    make_vertices(raw, positions, mesh, report);
+    make_vertices(raw, positions, corners_by_point, mesh, report);
     for (std::size_t i = 0; i < mesh.positions.size() && !raw.opacities.empty(); ++i) {
         const auto point = static_cast<std::size_t>(mesh.file_vertices[i]);
         mesh.opacities.push_back(point < raw.opacities.size() ? raw.opacities[point] : 1);

@@ -87,7 +87,7 @@ void drop_inward_normals(RawMesh& raw, std::size_t triangle, int& no_normal) {
 
 }  // namespace
 
-void mark_twins(RawMesh& raw) {
+std::vector<std::size_t> find_twins(const RawMesh& raw) {
     std::vector<std::uint64_t> hashes(raw.points.size());
     std::transform(raw.points.begin(), raw.points.end(), hashes.begin(), Welder::hash);
 
@@ -122,15 +122,24 @@ void mark_twins(RawMesh& raw) {
             }
         });
     std::sort(faces.begin(), faces.end());
-    int no_normal = none;
+    std::vector<std::size_t> twins;
     for (const Face& face : faces) {
-        if (std::binary_search(faces.begin(), faces.end(), Face{0 - face.area, 0, 0})) {
-            raw.one_sided.resize(raw.triangle_count());
-            for (std::size_t i = face.first; i < face.first + face.count; ++i) {
-                raw.one_sided[i] = true;
-                drop_inward_normals(raw, i, no_normal);
-            }
+        const bool has_twin =
+            std::binary_search(faces.begin(), faces.end(), Face{0 - face.area, 0, 0});
+        for (std::size_t i = 0; has_twin && i < face.count; ++i) {
+            twins.push_back(face.first + i);
         }
+    }
+    std::sort(twins.begin(), twins.end());
+    return twins;
+}
+
+void make_one_sided(const std::vector<std::size_t>& twins, RawMesh& raw) {
+    int no_normal = none;
+    for (const std::size_t triangle : twins) {
+        raw.one_sided.resize(raw.triangle_count());
+        raw.one_sided[triangle] = true;
+        drop_inward_normals(raw, triangle, no_normal);
     }
 }
 
