@@ -59,11 +59,13 @@ def by_pyrender(mesh: rst101.Mesh) -> Job:
 
 
 def by_open3d(mesh: rst101.Mesh) -> Job:
-    """Making rays is slow, so those of each pose are kept. Its colour is one term of light."""
+    """Making rays is slow, so those of each pose are kept. Its colour is smooth diffuse light."""
     scene = open3d.t.geometry.RaycastingScene()
     scene.add_triangles(mesh.vertices.astype(np.float32), mesh.faces.astype(np.uint32))
     corner_k = K + np.array([[0, 0, 0.5], [0, 0, 0.5], [0, 0, 0]])
     rays = {}
+    faces = mesh.faces
+    normals = trimesh.Trimesh(mesh.vertices, faces, process=False).vertex_normals.astype(np.float32)
 
     def job(pose: Pose, color: bool) -> Depth:
         key = pose.tobytes()
@@ -71,8 +73,12 @@ def by_open3d(mesh: rst101.Mesh) -> Job:
             rays[key] = scene.create_rays_pinhole(corner_k, pose, WIDTH, HEIGHT)
         hits = scene.cast_rays(rays[key])
         if color:
-            light = np.abs(hits["primitive_normals"].numpy() @ pose[2, :3].astype(np.float32))
-            np.repeat((255 * light).astype(np.uint8)[..., None], 3, axis=2)
+            ids = hits["primitive_ids"].numpy()
+            is_hit = ids != scene.INVALID_ID
+            u, v = hits["primitive_uvs"].numpy()[is_hit].T
+            a, b, c = np.abs(normals @ pose[2, :3].astype(np.float32))[faces[ids[is_hit]]].T
+            picture = np.zeros((HEIGHT, WIDTH, 3), np.uint8)
+            picture[is_hit] = (255 * (a + u * (b - a) + v * (c - a)))[:, None]
         return hits["t_hit"].numpy()
 
     return job
