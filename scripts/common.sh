@@ -36,19 +36,21 @@ need() {
 
     [ "$(id -u)" = 0 ] || as_root=(sudo)
     # An old release may lack an optional package, and that must not ask for a password each time.
-    if [ -x "$root/build/Rasterizer" ] && ! apt-cache show "${missing[@]}" >/dev/null 2>&1 &&
-        [[ " ${optional_packages[*]} " == *" ${missing[*]} "* ]]; then
-        return
-    fi
+    local wanted=()
+    list_wanted() {
+        wanted=()
+        for package in "${missing[@]}"; do
+            if [[ " ${optional_packages[*]} " != *" $package "* ]] ||
+                apt-cache show "$package" >/dev/null 2>&1; then
+                wanted+=("$package")
+            fi
+        done
+    }
+    list_wanted
+    [ ${#wanted[@]} -gt 0 ] || [ ! -x "$root/build/Rasterizer" ] || return 0
     echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
     "${as_root[@]}" apt-get update -qq >&2 || true
-    local wanted=()
-    for package in "${missing[@]}"; do
-        if [[ " ${optional_packages[*]} " != *" $package "* ]] ||
-            apt-cache show "$package" >/dev/null 2>&1; then
-            wanted+=("$package")
-        fi
-    done
+    list_wanted
     if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${wanted[@]}" >&2; then
         echo "Could not install them. As root, run: apt-get install ${wanted[*]}" >&2
