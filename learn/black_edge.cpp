@@ -9,7 +9,8 @@ namespace {
 
 using namespace pipeline;
 
-void rasterize(const Triangle& triangle, PlainShader shader, cv::Mat3b& colors, cv::Mat1f& depths) {
+void rasterize(const Triangle& triangle, const Piece& piece, cv::Mat3b& colors, cv::Mat1f& depths) {
+    PlainShader shader(piece);
     constexpr SampleOffsets pattern = sample_offsets(SamplePattern::Grid2x2);
     const Edges edges = triangle.edges();
     const PixelBox box = triangle.boundingBox(colors.cols, colors.rows);
@@ -45,7 +46,7 @@ cv::Mat black_edge_picture(const rasterizer& source) {
     cv::Mat3b colors(source.height(), source.width(), to_bgr(source.samples().background()));
     cv::Mat1f depths(source.height(), source.width(), nothing_drawn);
     source.for_each_triangle([&](const Triangle& triangle, const Piece& piece) {
-        rasterize(triangle, PlainShader(piece), colors, depths);
+        rasterize(triangle, piece, colors, depths);
     });
     return colors;
 }

@@ -44,7 +44,7 @@ py::tuple load(const std::string& name) {
 SharedMesh from_arrays(const Array<double>& vertices, const Array<int>& faces,
                        const Array<float>& colors, const Array<float>& face_colors,
                        const Array<float>& uv, const Array<uchar>& bgra) {
-    const auto mesh = std::make_shared<Mesh>(
+    auto mesh = std::make_shared<Mesh>(
         make_mesh(rows_of<Eigen::Vector3d>(vertices), rows_of<Eigen::Vector3i>(faces),
                   rows_of<Eigen::Vector3f>(colors), rows_of<Eigen::Vector2f>(uv),
                   rows_of<Eigen::Vector3f>(face_colors)));
@@ -159,10 +159,9 @@ void bind_scene(py::module_& module) {
 }
 
 void bind(py::module_& module) {
-    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 asks for this signature.
     py::register_local_exception_translator([](std::exception_ptr failure) {
         try {
-            std::rethrow_exception(failure);
+            std::rethrow_exception(std::move(failure));
         } catch (const cv::Exception& error) {
             PyErr_SetString(
                 error.code == cv::Error::StsNoMem ? PyExc_MemoryError : PyExc_RuntimeError,

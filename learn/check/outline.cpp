@@ -263,7 +263,7 @@ Paints read_paints(const cv::Mat& frame, const Outlined& outlined, const Assignm
                 return !shapes.at(i).empty() &&
                        cv::pointPolygonTest(shapes.at(i), {at.x(), at.y()}, false) > 0;
             };
-            const cv::Vec3b bgr = frame.at<cv::Vec3b>(y, x);
+            const auto& bgr = frame.at<cv::Vec3b>(y, x);
             for (int answer = 0; answer < 4 && (is_in(0) || is_in(1)); ++answer) {
                 const int shown = is_in(0) && is_in(1) ? answer % 2 : is_in(1) ? 1 : 0;
                 distance.at(answer / 2).at(answer % 2) +=

@@ -84,8 +84,8 @@ void Probes::test(const Piece& piece, const PixelBox& box, Hits& hits) const {
                 const Number third = dy * number(b.x - a.x) - dx * number(b.y - a.y);
                 const auto own =
                     static_cast<float>(a.nearness + second * per_second + third * per_third);
-                const bool is_nearer = (own > nearness[i]) |
-                                       ((own == nearness[i]) & (id < ids[i]));  // Or drawn first.
+                const int is_first_of_tie = int{own == nearness[i]} & int{id < ids[i]};
+                const int is_nearer = int{own > nearness[i]} | is_first_of_tie;
                 std::int32_t wins = -((first + i < end) & (second >= 0) & (third >= 0) &
                                       (second + third <= area) & is_nearer);
                 if constexpr (Holes) {

@@ -55,9 +55,9 @@ TEST_F(Program, EveryCaseOfARealModelHolds) {
 }
 
 TEST_F(Program, CullOverridesTheFile) {
+    const std::string model = RST_CASES "/two_sides.obj";
     const auto middle = [&](const std::string& side) {
-        return picture(
-                   {RST_CASES "/two_sides.obj", "--shading=unlit", "--eye=0,0,4", "--cull", side})
+        return picture({model, "--shading=unlit", "--eye=0,0,4", "--cull", side})
             .at<cv::Vec3b>(300, 400);
     };
     EXPECT_EQ(middle("back"), cv::Vec3b(50, 100, 200));

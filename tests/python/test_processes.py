@@ -37,6 +37,7 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
     assert pool.map(depth, range(6)) == [5] * 6
 """,
     "Ctrl-C stops a long batch": """
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
 frames = scene.render_poses(camera, [np.eye(4)] * 100000)
 threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
 count = 0

@@ -30,7 +30,8 @@ bool is_known_extension(std::string_view name) {
                                                         "KHR_animation_",
                                                         "KHR_xmp",
                                                         "KHR_interactivity",
-                                                        "KHR_audio", "KHR_technique",
+                                                        "KHR_audio",
+                                                        "KHR_technique",
                                                         "KHR_physics_"};
     return std::any_of(prefixes.begin(), prefixes.end(),
                        [&](std::string_view prefix) { return starts_with(name, prefix); });
@@ -254,7 +255,9 @@ private:
 RawMesh read_gltf(const std::filesystem::path& path, Report& report) {
     gltf::File file(path, report);
     if (!file.is_version_2()) {
-        return has_assimp() ? read_with_assimp(path, report) : throw ReadError("it is not glTF 2, and version 1 needs Assimp; export it again");
+        return has_assimp() ? read_with_assimp(path, report)
+                            : throw ReadError(
+                                  "it is not glTF 2, and version 1 needs Assimp; export it again");
     }
     for (const gltf::Json& name : file["extensionsRequired"].items()) {
         if (starts_with(name.text(), "KHR_draco_") && !gltf::has_draco() && has_assimp()) {
