@@ -10,7 +10,7 @@ namespace rst::learn {
 namespace {
 
 constexpr int spot_size = 28;
-constexpr int magnification = course::frame_size / spot_size;
+constexpr int spot_zoom = course::frame_size / spot_size;
 constexpr int caption_height = 44;
 constexpr int gutter = 8;
 
@@ -62,7 +62,7 @@ cv::Mat with_spot_marked(const cv::Mat& picture, const cv::Rect& spot) {
 cv::Mat magnified(const cv::Mat& picture, const cv::Rect& spot) {
     cv::Mat large;
     cv::resize(picture(spot), large, picture.size(), 0, 0, cv::INTER_NEAREST);
-    for (int line = 0; line < large.rows; line += magnification) {
+    for (int line = 0; line < large.rows; line += spot_zoom) {
         large.row(line).setTo(backdrop());
         large.col(line).setTo(backdrop());
     }

@@ -2,6 +2,7 @@
 // each habit and mistake. It shares no code with the diagnosis or with our shaders.
 #pragma once
 
+#include <algorithm>
 #include <set>
 #include <string>
 
@@ -88,11 +89,14 @@ private:
     Vec texel(const cv::Mat3b& map, float u, float v) const {
         const cv::Point2f at(u * static_cast<float>(map.cols),
                              (1 - v) * static_cast<float>(map.rows));
-        cv::Mat3f bgr(1, 1, map(static_cast<int>(at.y), static_cast<int>(at.x)));
+        // A sliver that is shaded beside its sample can reach past the map.
+        Vec bgr = map(std::clamp(static_cast<int>(at.y), 0, map.rows - 1),
+                      std::clamp(static_cast<int>(at.x), 0, map.cols - 1));
         if (own_.has("bilinear")) {
-            cv::getRectSubPix(map, {1, 1}, at - cv::Point2f(0.5F, 0.5F), bgr, CV_32F);
+            cv::getRectSubPix(map, {1, 1}, at - cv::Point2f(0.5F, 0.5F), cv::Mat3f(1, 1, &bgr),
+                              CV_32F);
         }
-        return {bgr(0)[2], bgr(0)[1], bgr(0)[0]};
+        return {bgr[2], bgr[1], bgr[0]};
     }
 
     Vec phong(const Vec& kd, const Vec& point, const Vec& n) const {

@@ -19,7 +19,7 @@ expect_working_prefix() {
     "$1/bin/Rasterizer" course.png
     cmp course.png expected_course.png
     cmake -S examples -B "$1-examples" -DCMAKE_PREFIX_PATH="$scratch/$1" >/dev/null
-    cmake --build "$1-examples"
+    cmake --build "$1-examples" --target "${@:2}"
     expect_triangle_from "$1-examples/triangle"
     "$1-examples/depth_map" examples/house.obj | grep "at depth 4$"
 }
@@ -27,7 +27,7 @@ expect_working_prefix() {
 echo "find_package, from a prefix that was moved"
 cmake --install "$build" --prefix "$scratch/first" >/dev/null
 mv first moved
-expect_working_prefix moved
+expect_working_prefix moved all
 
 echo "The Debian package"
 cpack --config "$build/CPackConfig.cmake" -B package >/dev/null
@@ -38,11 +38,13 @@ for library in $(objdump -p "$build/Rasterizer" | awk '/NEEDED/ { print $2 }'); 
 done
 apt-get install --simulate ./package/*.deb >/dev/null
 dpkg-deb --extract package/*.deb unpacked
-expect_working_prefix unpacked/usr
+expect_working_prefix unpacked/usr triangle depth_map
 
 echo "FetchContent"
+# Unoptimized and with no choice of vector targets, which is quick to build.
 cmake -S "$root/tests/usage/parent" -B parent -DRST_URL="file://$root" \
-    -DRST_TAG="$(git -C "$root" rev-parse HEAD)" >/dev/null
+    -DRST_TAG="$(git -C "$root" rev-parse HEAD)" -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON \
+    -DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC >/dev/null
 cmake --build parent
 expect_triangle_from parent/triangle
 [ "$(find parent -name '*.a' -printf '%f')" = librst_rasterizer.a ]
