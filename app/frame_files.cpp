@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <sstream>
-#include <stdexcept>
 #include <utility>
 
 namespace rst::app {
@@ -13,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // 0 means background, so a depth that would round to it does not fit either.
-cv::Mat to_16_bits(const cv::Mat& depth, double scale) {
+cv::Mat to_16_bits(const cv::Mat& depth, double scale, const fs::path& file) {
     double nearest = 0;
     double farthest = 0;
     cv::minMaxLoc(depth, &nearest, &farthest, nullptr, nullptr, depth != 0);
@@ -22,7 +21,7 @@ cv::Mat to_16_bits(const cv::Mat& depth, double scale) {
         message << "depths from " << nearest << " to " << farthest << " times " << scale
                 << " do not fit a 16-bit PNG (1 to 65535): try --depth-scale "
                 << std::pow(10, std::floor(std::log10(65535 / farthest))) << ", or save a .tiff";
-        throw std::runtime_error(message.str());
+        cannot_save(file, message.str());
     }
     cv::Mat1w result(depth.size());
     std::transform(depth.begin<float>(), depth.end<float>(), result.begin(),
@@ -30,13 +29,12 @@ cv::Mat to_16_bits(const cv::Mat& depth, double scale) {
     return result;
 }
 
-void warn_of_miss(const Options& options) {
-    print_warning(
-        std::string("no triangle is in view: all are behind the camera, outside the frame or "
-                    "smaller than a pixel. ") +
-        (options.intrinsics ? "Check --size and --pose, which takes the model into the "
-                              "camera's frame, in radians and the model's units"
-                            : "Check --eye and --target against the bounds from --info"));
+void warn_of_miss(const Options& options, const std::string& when) {
+    print_warning("no triangle is in view" + when +
+                  ": all are behind the camera, outside the frame or smaller than a pixel. " +
+                  (options.intrinsics ? "Check --size and --pose, which takes the model into the "
+                                        "camera's frame, in radians and the model's units"
+                                      : "Check --eye and --target against the bounds from --info"));
 }
 
 // By whichever map there is.
@@ -52,6 +50,13 @@ bool shows_anything(const Frame& frame) {
     return true;
 }
 
+bool is_of_one_color(const cv::Mat& picture) {
+    cv::Scalar mean;
+    cv::Scalar deviation;
+    cv::meanStdDev(picture, mean, deviation);
+    return cv::norm(deviation) < 1e-3;
+}
+
 }  // namespace
 
 // A camera that is placed by hand can miss, and an empty file does not say why.
@@ -59,7 +64,7 @@ FrameFiles::FrameFiles(const Options& options, InputFiles model_files)
     : options_(options),
       inputs_(std::move(model_files)),
       count_(options.poses.empty() ? options.frames.value_or(1) : options.poses.size()),
-      all_missed_(options.intrinsics || options.eye) {
+      may_miss_(options.intrinsics || options.eye) {
     for (const fs::path& path :
          {options.photograph_file, options.camera_file, options.poses_file}) {
         inputs_.add(path);
@@ -77,7 +82,7 @@ int FrameFiles::wanted_maps() const {
     const int named =
         if_named(options_.depth, Frame::Depth) | if_named(options_.ids, Frame::TriangleIds) |
         if_named(options_.mask, Frame::Mask) | if_named(options_.normals, Frame::Normals);
-    return named == 0 && all_missed_ ? Frame::Mask : named;
+    return named == 0 && may_miss_ ? Frame::Mask : named;
 }
 
 // Past 10,000 files all get more digits, so that they still sort.
@@ -89,17 +94,19 @@ fs::path FrameFiles::numbered(const fs::path& path, std::size_t number) const {
 }
 
 void FrameFiles::save(std::size_t number, const Frame& frame) {
-    if (all_missed_ && shows_anything(frame)) {
-        all_missed_ = false;
-    }
+    // What is mostly see-through shows in the picture alone.
+    const bool has_missed =
+        may_miss_ && !shows_anything(frame) &&
+        (frame.color.empty() || options_.photograph || is_of_one_color(frame.color));
     std::vector<OutputFile> files;
     const auto add = [&](const fs::path& path, const cv::Mat& map) {
         if (!path.empty()) {
             files.push_back({numbered(path, number), map});
         }
     };
-    add(options_.depth,
-        is_png(options_.depth) ? to_16_bits(frame.depth, options_.depth_scale) : frame.depth);
+    add(options_.depth, is_png(options_.depth) ? to_16_bits(frame.depth, options_.depth_scale,
+                                                            numbered(options_.depth, number))
+                                               : frame.depth);
     add(options_.ids, frame.triangle_ids);
     add(options_.mask, frame.mask);
     add(options_.normals, frame.normals);
@@ -107,6 +114,9 @@ void FrameFiles::save(std::size_t number, const Frame& frame) {
     app::save(files, inputs_);
 
     const std::lock_guard<std::mutex> lock(counting_);
+    if (has_missed) {
+        missed_.push_back(number);
+    }
     if (++saved_ < count_) {
         progress_.show(static_cast<double>(saved_) / static_cast<double>(count_));
     }
@@ -114,8 +124,12 @@ void FrameFiles::save(std::size_t number, const Frame& frame) {
 
 void FrameFiles::finish() {
     progress_.erase();
-    if (all_missed_) {
-        warn_of_miss(options_);
+    if (!missed_.empty()) {
+        const std::size_t first = *std::min_element(missed_.begin(), missed_.end());
+        warn_of_miss(options_, missed_.size() == count_ ? ""
+                                                        : " in " + std::to_string(missed_.size()) +
+                                                              " of the frames, first in number " +
+                                                              std::to_string(first));
     }
 }
 

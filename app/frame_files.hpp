@@ -1,8 +1,8 @@
 // From the frames of one run to its files.
 #pragma once
 
-#include <atomic>
 #include <mutex>
+#include <vector>
 
 #include "app/options.hpp"
 #include "app/output_files.hpp"
@@ -17,7 +17,7 @@ public:
     FrameFiles(const Options& options, InputFiles model_files);
 
     std::size_t count() const { return count_; }
-    // The Frame::Map values that the next frame needs, but for its colour.
+    // The Frame::Map values that a frame needs, but for its colour.
     int wanted_maps() const;
 
     // Several threads may save at once.
@@ -30,9 +30,10 @@ private:
     const Options& options_;
     InputFiles inputs_;
     std::size_t count_;
-    std::atomic<bool> all_missed_;
+    bool may_miss_;
     std::mutex counting_;
     std::size_t saved_ = 0;
+    std::vector<std::size_t> missed_;  // The frames that show nothing.
     Progress progress_{"drawing frames"};
 };
 

@@ -98,8 +98,8 @@ void read_inputs(Options& options, Given& given) {
     std::string source = "--size";
     const auto take_size = [&](cv::Size size, const std::filesystem::path& from) {
         require(given.insert("--size").second || size == options.size,
-                "'" + from.u8string() + "' is for " + size_text(size) + ", but " + source + " is " +
-                    size_text(options.size) + ": they must agree");
+                "'" + from.u8string() + "' has the size " + size_text(size) + ", but " + source +
+                    " has " + size_text(options.size) + ": they must agree");
         options.size = size;
         source = "'" + from.u8string() + "'";
     };

@@ -19,15 +19,25 @@ constexpr std::size_t max_poses = 1'000'000;
 // NumPy prints brackets, and a spreadsheet pads its rows with commas and may put values in quotes.
 std::vector<double> numbers_of(std::string_view line, const Input& input) {
     std::string text(before_comment(line));
+    // Taken for a comment, a spreadsheet's failed cell would drop a pose.
+    for (const char* failure :
+         {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+        if (starts_with(line.substr(text.size()), failure)) {
+            input.fail(in_quotes(failure) + " is not a number");
+        }
+    }
     std::replace_if(
         text.begin(), text.end(),
         [](char c) { return std::string_view("[]()\"").find(c) != std::string_view::npos; }, ' ');
     text.erase(text.find_last_not_of(",; \t") + 1);
-    const char separator =
-        text.find(';') != std::string::npos && text.find(',') == std::string::npos ? ';' : ',';
+    // Where semicolons part all the numbers, commas are decimal ones.
+    if (std::count(text.begin(), text.end(), ';') >= 5) {
+        std::replace(text.begin(), text.end(), ',', '.');
+    }
+    std::replace(text.begin(), text.end(), ';', ',');
     std::vector<double> numbers;
     for (std::string_view rest = text; !rest.empty();) {
-        std::string_view field = rest.substr(0, rest.find(separator));
+        std::string_view field = rest.substr(0, rest.find(','));
         rest.remove_prefix(std::min(field.size() + 1, rest.size()));
         do {
             numbers.push_back(input.finite_number(take_word(field)));

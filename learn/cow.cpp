@@ -25,9 +25,10 @@ bool has(const fs::path& folder, const char* name) {
 }
 
 std::optional<fs::path> find_in(const fs::path& folder) {
-    for (const char* tail : {"", "spot", "models/spot", "Code/models/spot"}) {
-        if (has(folder / tail, model_name)) {
-            return folder / tail;
+    for (const char* tail :
+         {"", "spot", "models/spot", "Code/models/spot", "代码框架/models/spot"}) {
+        if (has(folder / fs::u8path(tail), model_name)) {
+            return folder / fs::u8path(tail);
         }
     }
     return std::nullopt;

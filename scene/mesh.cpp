@@ -1,6 +1,10 @@
 // What can be worked out from a mesh.
 #include "scene/mesh.hpp"
 
+#include <array>
+
+#include "scene/readers/normals.hpp"
+
 namespace rst {
 
 Eigen::AlignedBox3d bounds(const Mesh& mesh) {
@@ -52,11 +56,17 @@ std::vector<Eigen::Vector3f> vertex_normals(const std::vector<Eigen::Vector3f>& 
                                             const std::vector<Eigen::Vector3i>& triangles) {
     std::vector<Eigen::Vector3d> sums(positions.size(), Eigen::Vector3d::Zero());
     for (const Eigen::Vector3i& triangle : triangles) {
-        const Eigen::Vector3d first = positions.at(triangle[0]).cast<double>();
-        const Eigen::Vector3d area = (positions.at(triangle[1]).cast<double>() - first)
-                                         .cross(positions.at(triangle[2]).cast<double>() - first);
+        std::array<Eigen::Vector3d, 3> sides;  // From each corner to the next.
         for (int corner = 0; corner < 3; ++corner) {
-            sums[triangle[corner]] += area;
+            sides[corner] = positions.at(triangle[(corner + 1) % 3]).cast<double>() -
+                            positions.at(triangle[corner]).cast<double>();
+        }
+        const Eigen::Vector3d cross = sides[0].cross(sides[1]);
+        const double double_area = cross.norm();
+        for (int corner = 0; corner < 3 && double_area > 0; ++corner) {
+            sums[triangle[corner]] +=
+                cross *
+                readers::pseudo_angle(double_area, -sides[corner].dot(sides[(corner + 2) % 3]));
         }
     }
     std::vector<Eigen::Vector3f> normals;

@@ -89,7 +89,7 @@ std::vector<Eigen::Vector3d> file_positions(const Mesh& mesh);
 std::vector<Eigen::Vector3i> file_triangles(const Mesh& mesh);
 
 /// A smooth unit normal for each position, out of the anticlockwise side. Triangles count by their
-/// areas. Throws std::out_of_range for a bad index.
+/// areas times their angles there, as in load_mesh(). Throws std::out_of_range for a bad index.
 std::vector<Eigen::Vector3f> vertex_normals(const std::vector<Eigen::Vector3f>& positions,
                                             const std::vector<Eigen::Vector3i>& triangles);
 

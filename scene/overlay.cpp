@@ -9,9 +9,13 @@ void overlay(const cv::Mat& color_with_alpha, double opacity, cv::Mat& photograp
     if (color_with_alpha.type() != CV_8UC4) {
         throw std::invalid_argument("color: it needs its alpha");
     }
-    if (photograph.type() != CV_8UC3 || photograph.size() != color_with_alpha.size()) {
-        throw std::invalid_argument(
-            "photograph: it must have three channels of 8 bits, and the frame's size");
+    if (photograph.type() != CV_8UC3) {
+        throw std::invalid_argument("photograph: it must have three channels of 8 bits");
+    }
+    if (photograph.size() != color_with_alpha.size()) {
+        throw std::invalid_argument(cv::format("photograph: it is %dx%d, but the frame is %dx%d",
+                                               photograph.cols, photograph.rows,
+                                               color_with_alpha.cols, color_with_alpha.rows));
     }
     if (!(opacity >= 0 && opacity <= 1)) {
         throw std::invalid_argument("opacity: it runs from 0 to 1");

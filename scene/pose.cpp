@@ -42,8 +42,8 @@ void check_camera(const CalibratedCamera& camera) {
     const char* const name = "camera matrix K";
     require(std::all_of(k.val, k.val + 9, [](double value) { return std::abs(value) < 1e12; }),
             name, "a value is not finite, or is past the limit of 1e12");
-    require(k.row(2) == cv::Matx13d(0, 0, 1), name,
-            "its last row must be 0 0 1; is it transposed?");
+    require(k(2, 0) == 0 && k(2, 1) == 0, name, "its last row must be 0 0 1; is it transposed?");
+    require(k(2, 2) == 1, name, "its last row must be 0 0 1; scale only the first two");
     require(k(0, 0) > 0 && k(1, 1) > 0, name, "its focal lengths must be positive");
     const auto [least, most] = std::minmax(camera.size.width, camera.size.height);
     require(least >= 1 && most <= max_side, "size", "each side must be from 1 to 16384");

@@ -78,7 +78,7 @@ public:
     void remove(int object);
     void set_pose(int object, const Eigen::Matrix4d& pose);
     void set_visible(int object, bool is_visible);
-    /// For this object alone. Its normals follow, and sharp edges stay sharp.
+    /// For this object alone. Its normals are computed afresh, with the sharp edges of its mesh.
     void set_vertices(int object, const std::vector<Eigen::Vector3d>& vertices);
 
     Eigen::Matrix4d pose(int object) const;

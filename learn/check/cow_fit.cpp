@@ -27,6 +27,11 @@ struct Trial {
     double cost = HUGE_VAL;
 };
 
+Assignment turned(Assignment assignment, double degrees) {
+    assignment.angle_degrees = assignment.angle_degrees.value_or(0) + static_cast<float>(degrees);
+    return assignment;
+}
+
 class CowSearch {
 public:
     CowSearch(const cv::Mat& frame, const Outlined& outlined, const Assignment& assignment)
@@ -78,6 +83,41 @@ public:
             return distance(pixel, color(points.data(), points.size(), trial.habits, 1 + error)) <=
                    level_tolerance;
         });
+    }
+
+    bool is_highlight(cv::Point pixel, const Trial& trial) const {
+        Trial matte = trial;
+        matte.habits.matte = 1;
+        return cv::norm(bgr_at(pixel, trial), bgr_at(pixel, matte), cv::NORM_INF) >
+               3 * level_tolerance;
+    }
+
+    // The starter's window turns the cow by a tenth of a degree at each key, and saves every frame.
+    // Returns the further turn that fits far better, or 0. The trial may have taken it for a shift
+    // or for a mistake.
+    double further_turn(const Trial& trial, const Assignment& assignment) const {
+        constexpr int most_tenths = 20;
+        if (trial.cost < 0.05 * static_cast<double>(probes_.size())) {
+            return 0;
+        }
+        cv::Mat1d costs(2 * most_tenths + 1, 1, HUGE_VAL);
+        cv::parallel_for_({0, costs.rows}, [&](const cv::Range& range) {
+            for (int i = range.start; i < range.end; ++i) {
+                CowSearch other(frame_, outlined_, turned(assignment, (i - most_tenths) / 10.0));
+                other.probes_ = probes_;
+                Convention convention = trial.convention;
+                for (const double x : {-0.5, 0.0, 0.5}) {
+                    convention.shaded_at.x = x;
+                    const std::vector<SurfacePoint> points = other.points_of(convention);
+                    costs(i) = std::min({costs(i), cost(points, trial.habits),
+                                         cost(points, {trial.habits.shader})});
+                }
+            }
+        });
+        const auto best = std::min_element(costs.begin(), costs.end());
+        return *best < 0.6 * trial.cost
+                   ? static_cast<double>(best - costs.begin() - most_tenths) / 10
+                   : 0;
     }
 
     // Whether a lookup a few texels away would give another colour.
@@ -290,11 +330,17 @@ cv::Mat right_picture(Trial trial, const Assignment& assignment) {
 }  // namespace
 
 CowFit fit_cow(const cv::Mat& frame, const cv::Mat& drawn, const Outlined& outlined, bool is_exact,
-               const Assignment& assignment) {
+               const Assignment& assignment, bool may_turn) {
     CowSearch search(frame, outlined, assignment);
     const cv::Mat inner = shrunk(drawn, 2);
     search.set_probes(inner);
     Trial best = search.best(is_exact);
+    if (const double degrees = is_exact && may_turn ? search.further_turn(best, assignment) : 0;
+        degrees != 0) {
+        CowFit fit = fit_cow(frame, drawn, outlined, is_exact, turned(assignment, degrees));
+        fit.turned_further = degrees;
+        return fit;
+    }
     settle_what_was_meant(best.habits, assignment.is_meant_as_displacement);
     CowFit fit;
     fit.habits = best.habits;
@@ -311,8 +357,11 @@ CowFit fit_cow(const cv::Mat& frame, const cv::Mat& drawn, const Outlined& outli
     const int strays = cv::countNonZero(fit.misfits);
     std::atomic<int> darker{0};
     std::atomic<int> at_texture_edges{0};
+    cv::Mat1b highlights(frame.size(), 0);
     fit.misfits.forEach<uchar>([&](uchar& misfit, const int* at) {
         const cv::Point pixel(at[1], at[0]);
+        highlights(pixel) =
+            inner.at<uchar>(pixel) != 0 && search.is_highlight(pixel, best) ? 255 : 0;
         if (inner.at<uchar>(pixel) != 0 && !search.matches(pixel, best)) {
             misfit = 255;
             at_texture_edges += search.is_near_a_texture_edge(pixel, best) ? 1 : 0;
@@ -334,7 +383,10 @@ CowFit fit_cow(const cv::Mat& frame, const cv::Mat& drawn, const Outlined& outli
     const double most = fit.has_soft_edges                          ? 0.05
                         : best.habits.shader >= CourseShading::Bump ? 0.03
                                                                     : 0.005;
-    if (share < most && in_patches < 10 && strays < 10 && !fit.has_dark_seams) {
+    // A relief scatters its highlights into so few pixels that all of them could be wrong unseen.
+    const bool highlights_fit =
+        2 * cv::countNonZero(fit.misfits & highlights) <= cv::countNonZero(highlights) + 4;
+    if (share < most && in_patches < 10 && strays < 10 && highlights_fit && !fit.has_dark_seams) {
         fit.match = CowFit::Exact;
     } else if (share * area < 0.25 * cv::countNonZero(largest_channel(frame) > ambient_level) ||
                fit.has_dark_seams) {

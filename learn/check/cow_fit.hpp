@@ -21,6 +21,7 @@ struct CowFit {
     Habits habits;
     Convention convention;
     enum Match { Far, Close, Exact } match = Far;  // Close enough to trust its habits, or more.
+    double turned_further = 0;  // In degrees, which the outline was too coarse to show.
     bool has_dark_seams = false;
     bool has_soft_edges = false;
     bool has_other_lookup = false;  // It differs only where the texture changes colour.
@@ -28,8 +29,9 @@ struct CowFit {
     cv::Mat right_picture;          // With the same shader and harmless habits, and no mistake.
 };
 
-// `is_exact` says that the picture's pixels are the frame's own.
+// `is_exact` says that the picture's pixels are the frame's own, and `may_turn` that the angle was
+// not given.
 CowFit fit_cow(const cv::Mat& frame, const cv::Mat& drawn, const Outlined& outlined, bool is_exact,
-               const Assignment& assignment);
+               const Assignment& assignment, bool may_turn = false);
 
 }  // namespace rst::learn

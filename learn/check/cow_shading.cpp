@@ -41,7 +41,7 @@ Vector3f lit(const Vector3f& kd, const Vector3f& point, const Vector3f& normal,
                                      ? Vector3f(to_light.normalized() + to_viewer.normalized())
                                      : Vector3f(to_light + to_viewer);
         const float facing = normal.dot(halfway.normalized());
-        const float shine = facing > 0.9F ? std::pow(facing, 150.0F) : 0;
+        const float shine = facing > 0.9F && habits.matte == 0 ? std::pow(facing, 150.0F) : 0;
         sum += (kd * std::max(normal.dot(to_light.normalized()), 0.0F) +
                 Vector3f::Constant(255 * 0.7937F * shine)) *
                (500 / to_light.squaredNorm());

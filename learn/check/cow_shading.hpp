@@ -18,6 +18,7 @@ struct Habits {
     int ambient = 0;
     int viewer = 0;
     int half_vector = 0;
+    int matte = 0;  // It has no row, and only shows where the highlights are.
     int lookup = 0;
     int one_texel_short = 0;
     int frame = 0;

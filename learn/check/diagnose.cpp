@@ -14,6 +14,8 @@ namespace {
 // Taking pi as 3.14 changes the field of view by 0.02 degrees, and nobody would call that wrong.
 constexpr double fov_tolerance_degrees = 0.1;
 
+constexpr double handout_degrees = 20;
+
 // A box rounded inwards loses a few pixels at each tip. Losing more leaves a visible flaw.
 constexpr int most_cut_pixels = 30;
 
@@ -23,12 +25,14 @@ bool is_mistake(const std::string& tag) {
 
 // An outline gives the size roughly, and a wireframe's or a screenshot's more roughly still.
 double likeliest_zoom(double zoom, double tolerance) {
+    double likeliest = zoom;
     for (const ZoomGuess& guess : zoom_guesses()) {
         if (guess.zoom && std::abs(zoom / *guess.zoom - 1) < tolerance) {
-            return *guess.zoom;
+            tolerance = std::abs(zoom / *guess.zoom - 1);
+            likeliest = *guess.zoom;
         }
     }
-    return zoom;
+    return likeliest;
 }
 
 class Judge {
@@ -48,12 +52,17 @@ public:
             judge_pixels(as_radians, say::radians(asked, as_radians))) {
             return true;
         }
-        const OutlineFitter fitter(frame_, !is_exact_, asked_);
+        OutlineFitter fitter(frame_, !is_exact_, asked_);
         std::optional<Outlined> outlined = fitter.at_angle(asked);
         if (!outlined && asked != 0 && (outlined = fitter.at_angle(as_radians))) {
             found_.push_back(say::radians(asked, as_radians));
         }
         if (!outlined && (outlined = fitter.at_any_angle())) {
+            // The handout's own picture, upside down, is far likelier than this turn.
+            if (asked_.cow == nullptr && !asked_.angle_degrees &&
+                std::abs(std::abs(outlined->angle_degrees) - (180 - handout_degrees)) < 0.5) {
+                outlined = fitter.at_angle(handout_degrees).value_or(*outlined);
+            }
             const double tenths = std::round(10 * outlined->angle_degrees) / 10;
             const double whole = std::round(tenths);
             outlined->angle_degrees = std::abs(tenths - whole) < 0.35 ? whole : tenths;
@@ -71,18 +80,22 @@ public:
         }
         if (outlined) {
             judge_outline(*outlined, fitter.drawn());
+            return true;
         }
-        return outlined.has_value();
+        if (asked_.cow != nullptr && (outlined = fitter.partly_black(asked))) {
+            judge_outline(*outlined, fitter.drawn());
+        }
+        return outlined && (is_exact_ || !found_.empty());
     }
 
     Diagnosis finish(bool scene_was_found) {
         if (right_picture_.empty()) {
-            const cv::Mat blank = cv::Mat::zeros(course::frame_size, course::frame_size, CV_8UC3);
-            right_picture_ =
-                asked_.cow != nullptr
-                    ? fit_cow(blank, largest_channel(blank), {}, false, drawn_).right_picture
-                : asked_.wireframe ? draw_wireframe(TurnedScene(drawn_))
-                                   : draw_filled(TurnedScene(drawn_));
+            right_picture_ = asked_.cow != nullptr
+                                 ? fit_cow(frame_, largest_channel(frame_) > 0,
+                                           {{}, 0, {half_frame, half_frame}}, false, drawn_)
+                                       .right_picture
+                             : asked_.wireframe ? draw_wireframe(TurnedScene(drawn_))
+                                                : draw_filled(TurnedScene(drawn_));
         }
         if (found_.empty() && is_exact_) {
             const cv::Mat differing =
@@ -98,7 +111,8 @@ public:
             remarks_ += say::hint(frame_, asked_);
         }
         if (!is_exact_) {
-            found_.insert(found_.begin(), say::screenshot(asked_, found_.empty(), knows_size_));
+            found_.insert(found_.begin(),
+                          say::screenshot(asked_, shader_, found_.empty(), knows_size_));
         }
         (is_exact_ || scene_was_found ? found_.front() : found_.back()).text += remarks_;
 
@@ -179,9 +193,9 @@ private:
     void judge_outline(Outlined outlined, const cv::Mat& drawn) {
         knows_size_ = outlined.knows_size;
         Placement placement = outlined.placement;
-        placement.zoom = knows_size_ ? likeliest_zoom(placement.zoom, asked_.wireframe ? 0.025
-                                                                      : is_exact_      ? 0.012
-                                                                                       : 0.02)
+        placement.zoom = knows_size_ ? likeliest_zoom(placement.zoom, !is_exact_         ? 0.03
+                                                                      : asked_.wireframe ? 0.025
+                                                                                         : 0.012)
                                      : 1;
         if (is_exact_) {
             outlined.placement = placement;
@@ -190,12 +204,27 @@ private:
         turned.angle_degrees = static_cast<float>(outlined.angle_degrees);
         drawn_ = found_.empty() ? turned : asked_;
         if (asked_.cow != nullptr) {
-            judge_cow(fit_cow(frame_, drawn, outlined, is_exact_, turned), placement);
+            const CowFit fit =
+                fit_cow(frame_, drawn, outlined, is_exact_, turned, !asked_.angle_degrees);
+            judge_cows_angle(outlined.angle_degrees + fit.turned_further);
+            judge_cow(fit, placement);
             return;
         }
         const Paints paints = asked_.wireframe ? Paints() : read_paints(frame_, outlined, asked_);
         add_coarse(placement, paints.depth_reversed, paints.channels_swapped);
         remarks_ += is_exact_ && !found_.empty() ? say::details_unjudged() : Text();
+    }
+
+    // The starter turns the cow itself, so its own angle can be taken as radians too.
+    void judge_cows_angle(double degrees) {
+        const double whole = course::cow_degrees + degrees;
+        const double as_radians = std::fmod(course::cow_degrees * 180 / CV_PI, 360);
+        if (!asked_.angle_degrees && std::abs(whole - as_radians) < 0.05) {
+            found_.push_back(say::radians(course::cow_degrees, as_radians));
+            remarks_ = {};
+        } else if (!asked_.angle_degrees) {
+            remarks_ = std::abs(degrees) > 0.01 ? say::found_angle(degrees, asked_) : Text();
+        }
     }
 
     void judge_cow(const CowFit& fit, const Placement& placement) {
@@ -221,7 +250,9 @@ private:
         } else if (!found_.empty() && is_exact_ && fit.match == CowFit::Far) {
             remarks_ += say::details_unjudged();
         }
-        remarks_ = say::shader_name(fit.habits.shader) + harmless + remarks_;
+        // Beside an unknown fault, a habit may only be the nearest thing to it.
+        remarks_ = say::shader_name(shader_ = fit.habits.shader) +
+                   (found_.empty() ? Text() : harmless) + remarks_;
     }
 
     cv::Mat frame_;
@@ -233,6 +264,7 @@ private:
     Text remarks_;
     bool is_explained_ = false;
     bool knows_size_ = true;
+    CourseShading shader_ = CourseShading::Texture;
     cv::Mat right_picture_;
     cv::Mat misfits_;
 };

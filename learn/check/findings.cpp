@@ -15,6 +15,11 @@ Text if_lone_triangle(const Assignment& assignment, const Text& text) {
     return assignment.scene == course::SceneName::Triangle ? text : Text();
 }
 
+const char* name_of(CourseShading shader) {
+    constexpr std::array names{"normal", "phong", "texture", "bump", "displacement"};
+    return names.at(static_cast<std::size_t>(shader));
+}
+
 Text extent(const cv::Mat& mask) {
     const cv::Rect box = cv::boundingRect(mask);
     return {joined("in columns ", box.x, " to ", box.br().x - 1, " and rows ", box.y, " to ",
@@ -163,8 +168,11 @@ Remark black_edge(Resolve resolve) {
 }
 
 Remark cow_black_edge() {
-    return black_edge({"a dark mesh of seams covers the cow.", "牛身上布满了暗色的网格线。"},
-                      Resolve::OneColour);
+    Remark remark = black_edge(
+        {"a dark mesh of seams covers the cow.", "牛身上布满了暗色的网格线。"}, Resolve::OneColour);
+    remark.text += {"With one sample a pixel, it is the bounding box that stops a pixel early.",
+                    "如果每个像素只有一个采样点，那就是包围盒少了一个像素。"};
+    return remark;
 }
 
 Remark no_aa(const Fit& fit, bool otherwise_right) {
@@ -198,8 +206,8 @@ Remark right(const CowFit& fit) {
     Text text{"the picture matches the cow.", "图像正确。"};
     if (own.shaded_at != cv::Point2d()) {
         text += {joined("It is shaded (", own.shaded_at.x, ", ", own.shaded_at.y,
-                        ") pixels from each pixel's centre, by a convention such as the starter's "
-                        "integer points and its row 700 - y."),
+                        ") pixels from each pixel's centre, which is only a convention, such as "
+                        "the starter's integer points and its row 700 - y."),
                  joined("着色点距像素中心 (", own.shaded_at.x, ", ", own.shaded_at.y,
                         ") 个像素，这只是约定不同，例如框架的整数坐标和 700 - y 的行号。")};
     }
@@ -213,10 +221,12 @@ Remark right(const CowFit& fit) {
     return {"right", text};
 }
 
-Remark screenshot(const Assignment& assignment, bool found_nothing_wrong, bool knows_size) {
-    const char* command = assignment.cow != nullptr ? "Rasterizer output.png texture"
-                          : assignment.wireframe    ? "Rasterizer -r 20 output.png"
-                                                    : "Rasterizer output.png";
+Remark screenshot(const Assignment& assignment, CourseShading shader, bool found_nothing_wrong,
+                  bool knows_size) {
+    const std::string command = assignment.cow != nullptr
+                                    ? joined("Rasterizer output.png ", name_of(shader))
+                                : assignment.wireframe ? "Rasterizer -r 20 output.png"
+                                                       : "Rasterizer output.png";
     return {
         "screenshot",
         Text{
@@ -238,9 +248,14 @@ Text found_angle(double degrees, const Assignment& assignment) {
         return {joined("The cow is turned by ", whole, " degrees, and not by the starter's 140."),
                 joined("牛转了 ", whole, " 度，而不是框架里的 140 度。")};
     }
-    return {joined("The model is turned by ", degrees,
-                   " degrees; give -r to have the angle checked too."),
-            joined("模型转了 ", degrees, " 度；加上 -r 可以一并检查角度。")};
+    const double other = std::remainder(degrees + 180, 360);
+    return Text{joined("The model is turned by ", degrees,
+                       " degrees; give -r to have the angle checked too."),
+                joined("模型转了 ", degrees, " 度；加上 -r 可以一并检查角度。")} +
+           (std::abs(degrees) > 90.5
+                ? Text{joined("If you asked for ", other, ", the picture is upside down."),
+                       joined("如果你要的是 ", other, " 度，那么图像是颠倒的。")}
+                : Text());
 }
 
 Text other_angle(double degrees) {
@@ -278,9 +293,8 @@ Text other_lookup() {
 }
 
 Text shader_name(CourseShading shader) {
-    constexpr std::array names{"normal", "phong", "texture", "bump", "displacement"};
-    const char* name = names.at(static_cast<std::size_t>(shader));
-    return {joined("It was taken for the ", name, " shader."),
+    const char* name = name_of(shader);
+    return {joined("It was checked as the ", name, " shader."),
             joined("按 ", name, " 着色器检查。")};
 }
 
@@ -319,12 +333,17 @@ Text hint(const cv::Mat& picture, const Assignment& assignment) {
         return {"It has no colour: for assignment 1, add --scene triangle --wireframe.",
                 "图像没有颜色：检查作业 1 时请加上 --scene triangle --wireframe。"};
     }
-    return {
-        "No known mistake fits. If -r, --scene and --wireframe say what you drew, the mistake is a "
-        "rarer one: "
-        "--report FILE shows where the pictures differ.",
-        "已知的错误都不符合。如果 -r、--scene 和 --wireframe 都没给错，那就是少见的错误：--report "
-        "FILE 可以显示两图的差别。"};
+    return Text{
+               "No known mistake fits. If -r, --scene and --wireframe say what you drew, the "
+               "mistake is a "
+               "rarer one: "
+               "--report FILE shows where the pictures differ.",
+               "已知的错误都不符合。如果 -r、--scene 和 --wireframe "
+               "都没给错，那就是少见的错误：--report "
+               "FILE 可以显示两图的差别。"} +
+           (assignment.cow == nullptr
+                ? Text{"For assignment 3, add --scene cow.", "检查作业 3 时请加上 --scene cow。"}
+                : Text());
 }
 
 }  // namespace rst::learn::say

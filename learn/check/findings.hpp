@@ -20,7 +20,8 @@ Remark cow_black_edge();
 Remark no_aa(const Fit& fit, bool otherwise_right);
 Remark right(const Fit& fit, const Assignment& assignment);
 Remark right(const CowFit& fit);
-Remark screenshot(const Assignment& assignment, bool found_nothing_wrong, bool knows_size);
+Remark screenshot(const Assignment& assignment, CourseShading shader, bool found_nothing_wrong,
+                  bool knows_size);
 
 // Sentences that go after a finding.
 Text found_angle(double degrees, const Assignment& assignment);

@@ -21,16 +21,30 @@ cv::Mat square(int reach) {
     return cv::Mat::ones(2 * reach + 1, 2 * reach + 1, CV_8U);
 }
 
+// Scaling blurs the cow's rim and JPEG leaves a halo, each the more the brighter the cow is there.
+cv::Mat lit_part_of_cow(const cv::Mat& brightness) {
+    constexpr double noise = 9;
+    cv::Mat darkest;
+    cv::erode(brightness, darkest, square(8));
+    const cv::Mat inner = darkest > noise;
+    double dim = noise;
+    while (20 * cv::countNonZero(inner & (brightness < 2 * dim)) < cv::countNonZero(inner)) {
+        dim += 3;
+    }
+    cv::Mat brightest;
+    cv::dilate(brightness, brightest, square(edge_pixels));
+    return (brightness > std::max(noise, dim - 3)) & (brightness > 0.35 * brightest);
+}
+
 // Without specks or a mouse pointer, and with a wireframe filled in.
 cv::Mat drawn_area(const cv::Mat& frame, bool is_screenshot, const Assignment& assignment) {
     const cv::Mat brightness = largest_channel(frame);
     double brightest = 0;
     cv::minMaxLoc(brightness, nullptr, &brightest);
-    const double threshold = assignment.cow == nullptr
-                                 ? std::max(brightest / (assignment.wireframe ? 5 : 2), 8.0)
-                             : is_screenshot ? 9
-                                             : 0;
-    cv::Mat lit = brightness > threshold;
+    const double threshold =
+        assignment.cow == nullptr ? std::max(brightest / (assignment.wireframe ? 5 : 2), 8.0) : 0;
+    const bool is_blurred_cow = is_screenshot && assignment.cow != nullptr;
+    cv::Mat lit = is_blurred_cow ? lit_part_of_cow(brightness) : cv::Mat(brightness > threshold);
     if (is_screenshot) {
         cv::rectangle(lit, {{}, lit.size()}, 0, 3);  // What is left of the window's border.
     }
@@ -46,7 +60,10 @@ cv::Mat drawn_area(const cv::Mat& frame, bool is_screenshot, const Assignment& a
     cv::Mat area = cv::Mat::zeros(frame.size(), CV_8U);
     for (const bool holes : {false, true}) {
         for (std::size_t i = 0; i < contours.size() && !(holes && assignment.wireframe); ++i) {
-            if ((nesting[i][3] >= 0) == holes &&
+            // On a black desktop, the window's bars seem to lie in the frame.
+            const cv::Rect box = cv::boundingRect(contours[i]);
+            const bool is_bar = is_blurred_cow && !holes && box.width > 4 * box.height;
+            if ((nesting[i][3] >= 0) == holes && !is_bar &&
                 cv::contourArea(contours[i]) > largest / (holes ? 500 : 30)) {
                 cv::fillPoly(area, std::vector{contours[i]}, holes ? 0 : 255);
             }
@@ -238,6 +255,28 @@ std::optional<Outlined> OutlineFitter::at_any_angle() const {
         if (auto found = accepted(align(silhouette, candidate.outlined.placement.orientation, 1),
                                   silhouette)) {
             return found;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Outlined> OutlineFitter::partly_black(double degrees) {
+    const Silhouette silhouette(assignment_, degrees, 1400);
+    for (const ZoomGuess& guess : zoom_guesses()) {
+        for (std::size_t i = 0; i < orientations.size() && guess.zoom; ++i) {
+            const Outlined outlined{
+                {orientations.at(i), guess.cause, *guess.zoom}, degrees, {half_frame, half_frame}};
+            const cv::Mat ours = in_picture(silhouette, outlined, 1);
+            cv::Mat grown;
+            cv::Mat shrunk;
+            cv::dilate(ours, grown, square(edge_pixels));
+            cv::erode(ours, shrunk, square(edge_pixels));
+            const cv::Mat rim = ours & ~shrunk;
+            if (cv::countNonZero(drawn_ & ~grown) < most_misfit * cv::countNonZero(drawn_) &&
+                4 * cv::countNonZero(rim & drawn_) > std::max(cv::countNonZero(rim), 1000)) {
+                drawn_ |= ours;
+                return outlined;
+            }
         }
     }
     return std::nullopt;

@@ -32,6 +32,8 @@ public:
 
     std::optional<Outlined> at_angle(double degrees) const;
     std::optional<Outlined> at_any_angle() const;
+    // Where wrong shading has left only a part of the outline. The rest then counts as drawn.
+    std::optional<Outlined> partly_black(double degrees);
 
     // 255 where something is drawn.
     const cv::Mat& drawn() const { return drawn_; }

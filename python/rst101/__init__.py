@@ -4,9 +4,6 @@ All of it speaks OpenCV's conventions: the camera looks along +z, with x to the 
 Colours are RGB. A wrong argument raises ValueError or TypeError, which names it.
 """
 
-import os
-
-from . import _core
 from ._camera import Camera, make_pose
 from ._mesh import Mesh, load_mesh
 from ._scene import Frame, MapName, Object, Scene
@@ -15,7 +12,3 @@ __all__ = ["Camera", "Frame", "MapName", "Mesh", "Object", "Scene", "load_mesh",
 
 # Pickles name a class by its module, which must not be one that may move.
 Camera.__module__ = Frame.__module__ = Mesh.__module__ = __name__
-
-# A fork copies no threads, and OpenCV's OpenMP build would wait for them for ever.
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_core.use_one_thread)

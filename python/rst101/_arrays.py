@@ -52,10 +52,16 @@ def color_values(
 ) -> NDArray[np.float64]:
     """Channels from 0 to 255. Floats run to 1, unless one reaches 2."""
     array = numbers(value, name, *shapes)
-    if array.size and not (array.min() >= 0 and array.max() <= 255):
+    is_float = array.dtype.kind in "bf"
+    scale = 255 if is_float and array.max(initial=0) < 2 else 1
+    values = array.astype(np.float64) * scale
+    # A filter can take floats a little past their range.
+    least, most = (-64, max(320, 2 * scale)) if is_float else (0, 255)
+    if values.size and not (values.min() >= least and values.max() <= most):
         raise ValueError(f"{name}: colours run from 0 to 255, or as floats from 0 to 1")
-    scale = 255 if array.dtype.kind in "bf" and array.max(initial=0) < 2 else 1
-    result: NDArray[np.float64] = np.minimum(array.astype(np.float64) * scale, 255)
+    if is_float and scale == 1 and np.sum((array > 0.01) & (array < 1)) > np.sum(array >= 2):
+        raise ValueError(f"{name}: most of it runs to 1, but some to {array.max():g}; clip it")
+    result: NDArray[np.float64] = np.clip(values, 0, 255)
     return result
 
 
@@ -65,11 +71,11 @@ def picture(value: ArrayLike, name: str, channels: int) -> NDArray[np.uint8]:
     array = numbers(value, name, *shapes)
     if not all(1 <= side <= 16384 for side in array.shape[:2]):
         raise ValueError(f"{name}: each side must be from 1 to 16384, not {array.shape[:2]}")
-    array = np.atleast_3d(
-        array if array.dtype == np.uint8 else np.rint(color_values(array, name, *shapes))
-    )
+    array = np.atleast_3d(array)[..., :channels]
+    if array.dtype != np.uint8:
+        array = np.rint(color_values(array, name, *shapes))
     result = np.full((*array.shape[:2], channels), 255, np.uint8)
-    result[..., : max(array.shape[2], 3)] = array[..., :channels]
+    result[..., : max(array.shape[2], 3)] = array
     return result
 
 

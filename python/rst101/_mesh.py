@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import color_values, doubles, frozen, integers, picture
+from ._arrays import color_values, doubles, frozen, integers, numbers, picture
 
 
 class Mesh:
@@ -24,7 +24,8 @@ class Mesh:
         colors: N x 3, or one colour for all.
         face_colors: M x 3, in place of `colors`.
         uv: N x 2, with (0, 0) at the bottom left of the texture.
-        texture: A grey, RGB or RGBA picture, in place of colours. Its alpha cuts holes.
+        texture: A grey, RGB or RGBA picture, in place of colours. It repeats, and its alpha cuts
+            holes.
     """
 
     __slots__ = ("_core",)
@@ -80,8 +81,8 @@ class Mesh:
 def _color_rows(value: ArrayLike | None, name: str, count: int) -> NDArray[np.float64]:
     if value is None:
         return np.empty(0)
-    rgb = color_values(value, name, (count, 3), (count, 4), (3,), (4,))[..., :3]
-    return np.broadcast_to(rgb, (count, 3))
+    rgb = numbers(value, name, (count, 3), (count, 4), (3,), (4,))[..., :3]
+    return np.broadcast_to(color_values(rgb, name, rgb.shape), (count, 3))
 
 
 def load_mesh(path: str | bytes | os.PathLike[str] | os.PathLike[bytes]) -> Mesh:

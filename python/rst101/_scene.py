@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, Protocol, get_args
+from typing import TYPE_CHECKING, Any, Generic, Literal, NoReturn, Protocol, TypeVar, cast, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arrays import color_values, doubles, frozen, integers, numbers, picture, pose_matrix
 from ._camera import Camera
+from ._forks import fork_safe_lock
 from ._mesh import Mesh, as_mesh
 
 # In the order of the library's enums. "alpha" gives the colour a fourth channel.
@@ -29,6 +29,8 @@ MapName = Literal[
 Shading = Literal["unlit", "lit", "normals"]
 AntiAliasing = Literal["off", "2x2", "4x4", "rotated"]
 Culling = Literal["file", "back", "front"]
+
+Value = TypeVar("Value")
 
 _MAP_NAMES = get_args(MapName)
 
@@ -73,7 +75,8 @@ class Frame:
     if not TYPE_CHECKING:  # A type checker should still catch a misspelt map.
 
         def __getattr__(self, name: str) -> NoReturn:
-            raise AttributeError(f"this frame has no {name!r}: ask for it in render's `maps`")
+            cure = "it is color[..., 3]" if name == "alpha" else "ask for it in render's `maps`"
+            raise AttributeError(f"this frame has no {name!r}: {cure}")
 
     def overlay(self, photograph: ArrayLike, opacity: float = 1.0) -> NDArray[np.uint8]:
         """The colour over a copy of an RGB photograph of its size. The frame needs "alpha"."""
@@ -120,7 +123,10 @@ class Object:
 
     @property
     def vertices(self) -> NDArray[np.float64]:
-        """N x 3, as `Mesh.vertices`. New ones change this object alone, and its normals follow."""
+        """N x 3, as `Mesh.vertices`. New ones change this object alone.
+
+        Its normals are then computed afresh, with the sharp edges of the mesh as it was added.
+        """
         with self._scene._lock:
             return frozen(self._scene._core.vertices(self._id))
 
@@ -142,8 +148,23 @@ class Object:
             self._scene._core.set_visible(self._id, bool(value))
 
 
+class _Setting(Generic[Value]):
+    """One of Scene's arguments, as an attribute."""
+
+    def __set_name__(self, owner: type[Scene], name: str) -> None:
+        self._name = name
+
+    def __get__(self, scene: Scene | None, owner: type[Scene]) -> Value:
+        return cast(Value, self if scene is None else scene._settings[self._name])
+
+    def __set__(self, scene: Scene, value: Value) -> None:
+        scene._configure(**{self._name: value})
+
+
 class Scene:
     """Objects with poses. Threads may share one, and then take turns.
+
+    Each argument can be assigned to later, as `scene.background = (255, 255, 255)`.
 
     Args:
         shading: "lit" by lights that move with the camera, "unlit", or "normals".
@@ -152,6 +173,14 @@ class Scene:
         culling: The faces to leave out. "file" is the backs of those that a file has as one-sided.
         threads: 0 for all cores.
     """
+
+    __slots__ = ("_core", "_lock", "_settings")
+
+    shading = _Setting[Shading]()
+    anti_aliasing = _Setting[AntiAliasing]()
+    background = _Setting[ArrayLike]()
+    culling = _Setting[Culling]()
+    threads = _Setting[int]()
 
     def __init__(
         self,
@@ -162,18 +191,35 @@ class Scene:
         culling: Culling = "file",
         threads: int = 0,
     ) -> None:
-        self._threads = int(integers(threads, "threads", ()))
-        if self._threads > 256:
-            raise ValueError("threads: give from 0 (all) to 256")
-        self._lock = threading.Lock()
+        self._lock = fork_safe_lock()
         self._core = _core.Scene()
-        self._core.configure(
-            _choice(shading, "shading", get_args(Shading)),
-            _choice(anti_aliasing, "anti_aliasing", get_args(AntiAliasing)),
-            color_values(background, "background", (3,)),
-            _choice(culling, "culling", get_args(Culling)),
-            self._threads,
+        self._settings: dict[str, Any] = {}
+        self._configure(
+            shading=shading,
+            anti_aliasing=anti_aliasing,
+            background=background,
+            culling=culling,
+            threads=threads,
         )
+
+    def _configure(self, **changes: Any) -> None:
+        with self._lock:
+            new = self._settings | changes
+            new["threads"] = int(integers(new["threads"], "threads", ()))
+            if new["threads"] > 256:
+                raise ValueError("threads: give from 0 (all) to 256")
+            new["background"] = tuple(numbers(new["background"], "background", (3,)).tolist())
+            self._core.configure(
+                _choice(new["shading"], "shading", get_args(Shading)),
+                _choice(new["anti_aliasing"], "anti_aliasing", get_args(AntiAliasing)),
+                color_values(new["background"], "background", (3,)),
+                _choice(new["culling"], "culling", get_args(Culling)),
+                new["threads"],
+            )
+            self._settings = new
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Scene does not pickle, but its meshes and cameras do")
 
     def add(self, mesh: Mesh | MeshLike, pose: ArrayLike | None = None) -> Object:
         """Adds a Mesh or a trimesh.Trimesh. Its 4x4 pose takes it to the world."""
@@ -215,7 +261,7 @@ class Scene:
             copy = self._core.copy()
         # A batch is short enough for Ctrl-C to be heard, and holds a few million pixels a thread.
         each = min(max(2_000_000 // (camera.size[0] * camera.size[1]), 1), 8)
-        step = each * (self._threads or _core.thread_count())
+        step = each * (self.threads or _core.thread_count())
         batches = (matrices[first : first + step] for first in range(0, len(matrices), step))
         return (Frame(drawn) for batch in batches for drawn in copy.render(lens, batch, wanted))
 

@@ -58,6 +58,21 @@ float alpha_cutoff_of(const aiMaterial& source) {
     return mode == aiString("OPAQUE") || !(cutoff > 0) ? 0 : cutoff;
 }
 
+/// Such as Collada's <constant>, or an emission on black.
+bool only_emits(const aiMaterial& source) {
+    int mode = 0;
+    aiColor3D diffuse(1);
+    aiColor3D emission;
+    source.Get(AI_MATKEY_SHADING_MODEL, mode);
+    source.Get(AI_MATKEY_COLOR_DIFFUSE, diffuse);
+    source.Get(AI_MATKEY_COLOR_EMISSIVE, emission);
+    return (mode == aiShadingMode_NoShading || diffuse.IsBlack()) &&
+           source.GetTextureCount(aiTextureType_DIFFUSE) +
+                   source.GetTextureCount(aiTextureType_BASE_COLOR) ==
+               0 &&
+           (!emission.IsBlack() || source.GetTextureCount(aiTextureType_EMISSIVE) > 0);
+}
+
 Wrap to_wrap(int mode) {
     const bool clamps = mode == aiTextureMapMode_Clamp || mode == aiTextureMapMode_Decal;
     return mode == aiTextureMapMode_Mirror ? Wrap::Mirror : clamps ? Wrap::Clamp : Wrap::Repeat;
@@ -129,8 +144,10 @@ unsigned AssimpMaterials::read(const aiMaterial& source, RawMaterial& raw) {
     source.Get(AI_MATKEY_NAME, name);
     raw.material.name = name.C_Str();
 
+    raw.material.unlit = !is_gltf && only_emits(source);
     // The physical materials of Maya and 3ds Max have a base colour.
-    const aiTextureType color_type = source.GetTextureCount(aiTextureType_DIFFUSE) > 0
+    const aiTextureType color_type = raw.material.unlit ? aiTextureType_EMISSIVE
+                                     : source.GetTextureCount(aiTextureType_DIFFUSE) > 0
                                          ? aiTextureType_DIFFUSE
                                          : aiTextureType_BASE_COLOR;
     const Image* color = load_image(source, color_type);
@@ -142,7 +159,8 @@ unsigned AssimpMaterials::read(const aiMaterial& source, RawMaterial& raw) {
     // Only in glTF does the colour tint the texture; elsewhere the texture replaces it.
     aiColor4D diffuse;
     if ((is_gltf || color == nullptr) &&
-        (source.Get(AI_MATKEY_COLOR_DIFFUSE, diffuse) == AI_SUCCESS ||
+        ((raw.material.unlit && source.Get(AI_MATKEY_COLOR_EMISSIVE, diffuse) == AI_SUCCESS) ||
+         source.Get(AI_MATKEY_COLOR_DIFFUSE, diffuse) == AI_SUCCESS ||
          source.Get(AI_MATKEY_BASE_COLOR, diffuse) == AI_SUCCESS)) {
         raw.material.color = display_color(diffuse);
     }

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <string_view>
+#include <vector>
 
 #include "scene/readers/report.hpp"
 #include "scene/readers/text.hpp"
@@ -53,14 +55,68 @@ std::string with_a_file(std::string_view image) {
     const auto has = [&](std::string_view tag) {
         return image.find(tag) != std::string_view::npos;
     };
-    if (has("<hex") || has("<ref>") || has("<data") || has("<![CDATA[") ||
+    if (has("<hex") || has("<ref>") || has("<![CDATA[") ||
         !between(image.substr(std::min(image.find("<init_from"), image.size())), ">", "<")
              .empty()) {
         return std::string(image);
     }
     return std::string(
                image.substr(0, image.find('>') - (image[image.find('>') - 1] == '/' ? 1 : 0))) +
-           "><init_from>(no name)</init_from></image>";
+           "><init_from>" + (has("<data") ? "(embedded as data)" : "(no name)") +
+           "</init_from></image>";
+}
+
+std::string attribute(std::string_view element, const std::string& name) {
+    const std::string_view tag = element.substr(0, element.find('>'));
+    for (std::size_t at = 0; (at = tag.find(name, at + 1)) != std::string_view::npos;) {
+        const std::size_t quote = tag.find_first_not_of(" \t\r\n=", at + name.size());
+        if (is_space(tag[at - 1]) && quote < tag.size() &&
+            (tag[quote] == '"' || tag[quote] == '\'')) {
+            return between(tag.substr(quote + 1), "", tag.substr(quote, 1));
+        }
+    }
+    return "";
+}
+
+/// The sets of texture coordinates of the first triangles that have several, in their order.
+std::vector<std::string> texture_sets(std::string_view text) {
+    std::vector<std::string> sets;
+    for (std::size_t at = 0, end = 0; (at = text.find("<input", end)) != std::string_view::npos;) {
+        if (at > end + std::size("</input>")) {
+            if (sets.size() > 1) {
+                break;
+            }
+            sets.clear();
+        }
+        end = text.find('>', at);
+        if (const std::string_view input = text.substr(at, end - at);
+            attribute(input, "semantic") == "TEXCOORD") {
+            sets.push_back(attribute(input, "set"));
+        }
+    }
+    return sets;
+}
+
+/// Assimp takes the digits in the name of a texture's coordinates for their place among a mesh's.
+void number_texture_sets(std::string& text) {
+    std::map<std::string, std::string> bound;
+    change_each(text, "bind_vertex_input", [&](std::string_view element) {
+        bound.emplace(attribute(element, "semantic"), attribute(element, "input_set"));
+        return "";
+    });
+    std::vector<std::string> sets = texture_sets(text);
+    sets.resize(std::min<std::size_t>(sets.size(), 8));  // Assimp keeps no more.
+    change_each(text, "texture", [&](std::string_view element) {
+        const std::string name = attribute(element, "texcoord");
+        const std::string set = bound.count(name) != 0
+                                    ? bound[name]
+                                    : name.substr(name.find_last_not_of("0123456789") + 1);
+        const auto place = std::find(sets.begin(), sets.end(), set);
+        const std::size_t stop = element.find('>');
+        return "<texture texture=\"" + attribute(element, "texture") + "\" texcoord=\"" +
+               std::to_string(place == sets.end() ? 0 : place - sets.begin()) + "\"" +
+               std::string(element.substr(stop - (element[stop - 1] == '/' ? 1 : 0)));
+    });
 }
 
 }  // namespace
@@ -91,6 +147,7 @@ std::string collada_for_assimp(std::string text) {
         text[version + 11] = '4';
     }
     change_each(text, "image", with_a_file);
+    number_texture_sets(text);
     return text;
 }
 

@@ -17,7 +17,7 @@ namespace rst::readers {
 std::uint64_t readable_size(const std::filesystem::path& path);
 
 inline constexpr const char* not_text =
-    "the file is not UTF-8 or ASCII text; if it is UTF-16, save it as UTF-8";
+    "the file is not UTF-8 or ASCII text, but binary or UTF-16; save it as UTF-8";
 
 /// Whether `start`, the first bytes of a file, is the byte-order mark of UTF-16.
 bool has_utf16_mark(std::string_view start);

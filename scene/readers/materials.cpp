@@ -79,28 +79,31 @@ void choose_color_sources(RawMesh& raw) {
 }
 
 /// Some exporters write the transparency in its place. That shows as a model that is mostly
-/// invisible, and nowhere solid.
+/// invisible, with no solid material.
 void question_opacities(RawMesh& raw, Report& report) {
     for (RawMaterial& each : raw.materials) {
         float& opacity = each.material.opacity;
         opacity = opacity < 1 ? std::max(opacity, 0.0F) : 1;
     }
     std::size_t invisible = 0;
+    bool has_solid = false;
     for (const MeshPart& part : raw.parts) {
-        const float opacity =
-            part.material == none ? 1 : raw.materials[part.material].material.opacity;
-        if (opacity == 1) {
-            return;
+        if (part.material != none) {
+            const float opacity = raw.materials[part.material].material.opacity;
+            has_solid |= opacity == 1;
+            invisible += opacity == 0 ? part.triangle_count : 0;
         }
-        invisible += opacity == 0 ? part.triangle_count : 0;
     }
-    if (raw.is_gltf && invisible == raw.triangle_count()) {
-        report.warn("every material is fully transparent, so nothing is drawn");
-    } else if (!raw.is_gltf && 2 * invisible > raw.triangle_count()) {
-        report.warn("most of it has an opacity of 0, so opacities are taken as transparencies");
-        for (RawMaterial& each : raw.materials) {
-            each.material.opacity = 1 - each.material.opacity;
-        }
+    if (2 * invisible <= raw.triangle_count()) {
+        return;
+    }
+    if (raw.is_gltf || has_solid) {
+        report.warn("most of it is fully transparent, and so is not drawn");
+        return;
+    }
+    report.warn("most of it has an opacity of 0, so opacities are taken as transparencies");
+    for (RawMaterial& each : raw.materials) {
+        each.material.opacity = 1 - each.material.opacity;
     }
 }
 

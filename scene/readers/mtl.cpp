@@ -210,6 +210,12 @@ std::optional<RawMaterial> MaterialLibrary::load(const std::string& name) {
     const Image* color = load_image(*definition, definition->color_map);
     const Image* opacity = load_image(*definition, definition->opacity_map);
     const Map& map = color != nullptr ? definition->color_map : definition->opacity_map;
+    if (const Map& own = definition->opacity_map;
+        opacity != nullptr && opacity != color &&
+        (own.scale != map.scale || own.offset != map.offset)) {
+        report_.warn("material " + in_quotes(name) +
+                     " has its map_d placed as its map_Kd is, and not by its own -s and -o");
+    }
 
     RawMaterial raw;
     raw.material.name = name;

@@ -2,7 +2,6 @@
 #include "scene/readers/normals.hpp"
 
 #include <Eigen/Geometry>
-#include <cmath>
 
 namespace rst::readers {
 namespace {
@@ -19,16 +18,8 @@ constexpr double max_lean_cosine = 0.5;
 /// An edge has two faces, or four on a sheet that is modelled from both sides.
 constexpr int max_faces_tried_per_edge = 4;
 
-/// Stands in for atan2, in right angles: within 5 degrees, and two angles that make up a right
-/// angle still add to exactly 1.
-double pseudo_angle(double sine, double cosine) {
-    return 1 - cosine / (std::abs(cosine) + sine);
-}
-
 }  // namespace
 
-/// The weight is area x angle. Area keeps a large flat face flat beside a narrow fillet, and angle
-/// makes the result the same whichever diagonal splits a rectangle.
 void CreaseNormals::add_wedge(int corner) {
     const int first = corner - corner % 3;
     const int next = point_of_corner_[first + (corner + 1) % 3];

@@ -254,15 +254,19 @@ private:
     }
 
     /// Where both are given, a face's UVs win, as only they can show seams, and a vertex's colour
-    /// wins, as it is the finer.
+    /// wins, as it is the finer, unless all are one filler.
     void add_face_attributes() {
         if (!face_tex_coords_.values.empty()) {
             raw_.tex_coords.values = std::move(face_tex_coords_.values);
             raw_.tex_coords.per_point = false;
         }
-        if (raw_.colors.per_point) {
+        const auto& colors = raw_.colors.values;
+        if (raw_.colors.per_point && (face_color_type_ == nullptr ||
+                                      std::adjacent_find(colors.begin(), colors.end(),
+                                                         std::not_equal_to<>()) != colors.end())) {
             raw_.colors.of_corner.clear();
         } else if (face_color_type_ != nullptr) {
+            raw_.colors.per_point = false;
             raw_.colors.values = std::move(face_colors_.values);
             scale_colors(raw_.colors.values, *face_color_type_);
         }

@@ -177,10 +177,10 @@ void Textures::apply(const Image* color, const Image* opacity, Material& materia
 
 cv::Mat read_photograph(const std::filesystem::path& path) {
     check_file_size(readable_size(path));
-    cv::Mat picture = decode_image(read_whole(path), cv::IMREAD_COLOR);
-    if (picture.channels() == 4) {
-        cv::cvtColor(picture, picture, cv::COLOR_BGRA2BGR);
-    }
+    // Unlike IMREAD_UNCHANGED, these turn it as its EXIF says.
+    cv::Mat picture =
+        to_bgra(decode_image(read_whole(path), cv::IMREAD_ANYCOLOR | cv::IMREAD_ANYDEPTH));
+    cv::cvtColor(picture, picture, cv::COLOR_BGRA2BGR);
     return picture;
 }
 

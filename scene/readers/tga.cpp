@@ -52,6 +52,10 @@ cv::Mat decode_tga(std::string_view file) {
     cv::Mat bgra;
     if (rgba && !source.ran_out) {
         cv::cvtColor(cv::Mat(size, CV_8UC4, rgba.get()), bgra, cv::COLOR_RGBA2BGRA);
+        if (const bool runs_leftwards = (file.at(17) & 0x10) != 0;
+            runs_leftwards) {  // stb_image ignores it.
+            cv::flip(bgra, bgra, 1);
+        }
     }
     return bgra;
 }

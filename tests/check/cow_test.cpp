@@ -73,13 +73,36 @@ TEST_F(CheckCow, MistakesOfTheCameraAreNamedInAScreenshotToo) {
     EXPECT_TRUE(is(learn::diagnose(screenshot(picture, 1.5), assignment),
                    {"screenshot", "upside-down", "wrong-fov", "depth-reversed"}));
     EXPECT_TRUE(is(learn::diagnose(screenshot(picture_of({}), 1.25), assignment), {"screenshot"},
-                   "output.png texture"));
+                   "output.png phong"));
+}
+
+TEST_F(CheckCow, ACowThatIsPartlyBlackIsStillFound) {
+    CowProgram program{"phong", {"no ambient"}};
+    EXPECT_TRUE(is(check(program), {"unexplained"}, "phong"));
+    program.tangent *= -1;
+    EXPECT_TRUE(is(check(program), {"upside-down"}));
+    EXPECT_TRUE(is(check({"bump", {"reverse depth"}}), {"depth-reversed"}));
+}
+
+TEST_F(CheckCow, ARightCowIsNotAccusedForBeingSmallOrAJpeg) {
+    const cv::Mat picture = picture_of({"normal", {}});
+    std::vector<uchar> jpeg;
+    cv::imencode(".jpg", picture, jpeg, {cv::IMWRITE_JPEG_QUALITY, 75});
+    cv::Mat small;
+    cv::resize(picture, small, {250, 250}, 0, 0, cv::INTER_AREA);
+    for (const cv::Mat& each : {cv::imdecode(jpeg, cv::IMREAD_COLOR), small}) {
+        EXPECT_TRUE(is(learn::diagnose({each, true}, assignment), {"screenshot"}));
+    }
 }
 
 TEST_F(CheckCow, AnotherAngleIsFound) {
     CowProgram program;
     program.degrees = 100;
     EXPECT_TRUE(is(check(program), {"right"}, "by 100.0 degrees"));
+    program.degrees = 140.3F;
+    EXPECT_TRUE(is(check(program), {"right"}, "by 140.3 degrees"));
+    program.degrees = 140 * 180 / homework::pi;
+    EXPECT_TRUE(is(check(program), {"radians"}));
 }
 
 TEST_F(CheckCow, AnUnknownFaultIsNeverRight) {
@@ -87,6 +110,7 @@ TEST_F(CheckCow, AnUnknownFaultIsNeverRight) {
     EXPECT_TRUE(is(diagnose(picture * 1.1, assignment), {"unexplained"}));
     picture(cv::Rect(345, 345, 8, 8)) += cv::Scalar::all(12);
     EXPECT_TRUE(is(diagnose(picture, assignment), {"unexplained"}, "64 pixels"));
+    EXPECT_TRUE(is(check({"displacement", {"broad shine"}}), {"unexplained"}));
 }
 
 }  // namespace

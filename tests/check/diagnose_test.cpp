@@ -276,6 +276,7 @@ TEST(Diagnose, AnAngleThatIsNotGivenIsFoundButAHalfTurnIsUpsideDown) {
     EXPECT_TRUE(is(diagnose(wireframe(assignment_one(-50)), lines), {"right"}, "by -50.0 degrees"));
     EXPECT_TRUE(
         is(diagnose(wireframe(assignment_one(180)), lines), {"upside-down"}, "depth-reversed"));
+    EXPECT_TRUE(is(diagnose(wireframe(assignment_one(200)), lines), {"upside-down"}, "by 20.0"));
     Program program;
     program.angle_degrees = 130;
     EXPECT_TRUE(is(diagnose(filled(program), {}), {"right"}, "by 130.0 degrees"));

@@ -100,14 +100,15 @@ private:
     }
 
     Vec phong(const Vec& kd, const Vec& point, const Vec& n) const {
-        Vec sum = Vec::all(own_.has("ambient once") ? 0.05F : 0.1F);
+        Vec sum = Vec::all(own_.has("no ambient") ? 0 : own_.has("ambient once") ? 0.05F : 0.1F);
         for (const Vec& light : {Vec(20, 20, 20), Vec(-20, 20, 0)}) {
             const Vec l = light - point;
             const Vec v = Vec(0, 0, 10) - point;
             const Vec h = cv::normalize(
                 own_.has("long l and v") ? l + v : cv::normalize(l) + cv::normalize(v));
             sum += (kd * std::max(0.0F, n.dot(cv::normalize(l))) +
-                    Vec::all(0.7937F * std::pow(std::max(0.0F, n.dot(h)), 150.0F))) *
+                    Vec::all(0.7937F * std::pow(std::max(0.0F, n.dot(h)),
+                                                own_.has("broad shine") ? 100.0F : 150.0F))) *
                    500 / l.dot(l);
         }
         return sum;

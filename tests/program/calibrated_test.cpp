@@ -22,23 +22,41 @@ TEST_F(Calibrated, EachSpellingOfAPoseGivesANumberedFrame) {
     folder.write("poses.txt",
                  "\xEF\xBB\xBF# rvec and tvec\r\n0, 0, 0, 0, 0, 10\r\n\r\n1 0 0 0  0 1 0 0  0 0 1 "
                  "11 # a matrix\r\n"
-                 "[[1,0,0,0], [0,1,0,0], [0,0,1,12], [0,0,0,1]]\r\n0\t0\t0\t0\t0\t1.3e1,,");
+                 "[[1,0,0,0], [0,1,0,0], [0,0,1,12], [0,0,0,1]]\r\n0\t0\t0\t0\t0\t1.3e1,,\r\n"
+                 "0;0;0;0,0;0;14,0\r\n[1,0,0,0; 0,1,0,0; 0,0,1,15]");
     const Outcome outcome = run_with({"--poses", "poses.txt", "--depth", "z.tiff", "view.png"});
     EXPECT_EQ(outcome.out + outcome.err, "");
-    EXPECT_EQ(files().size(), 10U);
-    for (int i = 0; i < 4; ++i) {
+    EXPECT_EQ(files().size(), 14U);
+    for (int i = 0; i < 6; ++i) {
         EXPECT_EQ(read(cv::format("z_%04d.tiff", i)).at<float>(24, 32), static_cast<float>(10 + i));
     }
 }
 
 TEST_F(Calibrated, ABadPoseIsNamedBeforeAnythingIsWritten) {
-    for (const char* bad : {"0 0 0 0 5", "0 0 0 0 0 nan", "0,0,,0,0,0,5", "2 0 0 0 0 2 0 0 0 0 2 5",
-                            "1 0 0 0 0 1 0 0 0 0 1 0 0 0 5 1", "0,1 0,2 0,3 0,0 0,0 5,0"}) {
+    for (const char* bad :
+         {"0 0 0 0 5", "0 0 0 0 0 nan", "0,0,,0,0,0,5", "2 0 0 0 0 2 0 0 0 0 2 5",
+          "1 0 0 0 0 1 0 0 0 0 1 0 0 0 5 1", "0,1 0,2 0,3 0,0 0,0 5,0", "#DIV/0!,0,0,0,0,5"}) {
         folder.write("poses.txt", std::string("0 0 0 0 0 10\n") + bad);
         const Outcome outcome = run_with({"--poses", "poses.txt", "view.png"});
         EXPECT_EQ(outcome.status, 2);
         EXPECT_TRUE(contains(outcome.err, "poses.txt: line 2: "));
         EXPECT_EQ(files().size(), 2U);
+    }
+}
+
+TEST_F(Calibrated, FramesThatShowNothingAreCounted) {
+    folder.write("poses.txt", "0 0 0 0 0 10\n0 0 0 0 0 -10\n0 0 0 99 0 10\n");
+    EXPECT_TRUE(contains(run_with({"--poses", "poses.txt", "view.png"}).err,
+                         "in 2 of the frames, first in number 1"));
+}
+
+TEST_F(Calibrated, APhotographOfAnyDepthKeepsItsColours) {
+    const cv::Mat3f floats(48, 64, cv::Vec3f(0.2F, 0.4F, 0.8F));
+    cv::imwrite((folder.path() / "photo.pfm").string(), floats);
+    cv::imwrite((folder.path() / "photo.png").string(), cv::Mat3w(floats * 65535));
+    for (const char* name : {"photo.pfm", "photo.png"}) {
+        EXPECT_EQ(picture({"square.obj", "--background", name}).at<cv::Vec3b>(0, 0),
+                  cv::Vec3b(51, 102, 204));
     }
 }
 

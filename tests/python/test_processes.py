@@ -36,6 +36,19 @@ assert seen == {5}
 with multiprocessing.get_context("fork").Pool(2) as pool:
     assert pool.map(depth, range(6)) == [5] * 6
 """,
+    "a fork waits for a thread that is drawing": """
+def work():
+    while True:
+        depth()
+        time.sleep(0)
+threading.Thread(target=work, daemon=True).start()
+for _ in range(5):
+    time.sleep(0.01)
+    if os.fork() == 0:
+        signal.alarm(20)
+        os._exit(depth() != 5)
+    assert os.wait()[1] == 0
+""",
     "Ctrl-C stops a long batch": """
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
 frames = scene.render_poses(camera, [np.eye(4)] * 100000)

@@ -51,6 +51,30 @@ def test_every_map_of_a_square():
     assert scene.interpolate(frame, square, np.ones((4, 700))).shape == (48, 64, 700)
 
 
+def test_settings_can_be_assigned_to_and_a_wrong_one_changes_nothing():
+    scene, _ = square_scene()
+    scene.background = np.array([1, 0.2, 0])
+    with pytest.raises(ValueError, match="shading"):
+        scene.shading = "flat"
+    with pytest.raises(AttributeError):
+        scene.backgorund = (0, 0, 0)
+    assert scene.shading == "unlit" and scene.render(CAMERA).color[0, 0].tolist() == [255, 51, 0]
+
+
+@pytest.mark.parametrize("colors", [[1, 0.2, 0, 255], [1.1, 0.2, -0.1], [260.0, 51, -3]])
+def test_float_colours_may_be_a_little_out_of_range(colors):
+    assert square_scene(colors=colors)[0].render(CAMERA).color[24, 32].tolist() == [255, 51, 0]
+
+
+def test_the_same_vertices_keep_their_normals():
+    scene = rst101.Scene()
+    tent = np.array([[0, 0, -0.2], [-1, -1, 0], [2, -1, 0], [1, 1, 0], [-1, 2, 0]])
+    part = scene.add(rst101.Mesh(tent, [[0, i, i % 4 + 1] for i in range(1, 5)]), at())
+    before = scene.render(CAMERA, "normals").normals
+    part.vertices = tent
+    assert np.allclose(scene.render(CAMERA, "normals").normals, before, atol=1e-6)
+
+
 def test_objects_move_deform_hide_and_go():
     scene, far = square_scene()
     near = scene.add(far.mesh, pose=at(0.5, 0, 5))
@@ -193,6 +217,7 @@ def test_a_stored_mesh_keeps_its_keys():
         ("faces", lambda s, o: rst101.Mesh(SQUARE, [[0, 1, 2**32]])),
         ("faces", lambda s, o: rst101.Mesh(SQUARE, [[0, 1, 1.5]])),
         ("colors", lambda s, o: rst101.Mesh(SQUARE, FACES, colors=[300, 0, 0])),
+        ("colors", lambda s, o: rst101.Mesh(SQUARE, FACES, colors=[0.5, 0.5, 2.1])),
         ("uv", lambda s, o: rst101.Mesh(SQUARE, FACES, texture=np.ones((2, 2)))),
         ("mesh", lambda s, o: s.add("part.ply")),
         ("pose", lambda s, o: s.add(o.mesh, at().T)),

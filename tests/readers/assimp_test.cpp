@@ -1,4 +1,6 @@
 // The formats that are read through Assimp.
+#include <opencv2/imgcodecs.hpp>
+
 #include "tests/readers/reader_fixture.hpp"
 
 namespace rst::test {
@@ -42,6 +44,42 @@ TEST_F(Reader, ColladaFarFromTheOriginGetsAWarningAndItsCamerasAreNotRead) {
           <instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
         <scene><instance_visual_scene url="#s"/></scene></COLLADA>)");
     EXPECT_TRUE(mentions(warnings, "far from the origin"));
+}
+
+TEST_F(Reader, ColladaUsesTheBoundSetOfCoordinatesAndAConstantsEmission) {
+    cv::imwrite((folder.path() / "t.png").string(), cv::Mat3b(2, 2, cv::Vec3b(1, 2, 3)));
+    const auto source = [](const char* id, const char* numbers) {
+        return cv::format(R"(<source id="%s"><float_array id="%sa" count="9">%s</float_array>
+            <technique_common><accessor source="#%sa" count="3" stride="3"><param name="X" type="float"/>
+            <param name="Y" type="float"/><param name="Z" type="float"/></accessor></technique_common></source>)",
+                          id, id, numbers, id);
+    };
+    for (const int set : {1, 2}) {
+        const Mesh mesh = load(
+            "sets.dae",
+            R"(<COLLADA version="1.4.1">
+            <library_images><image id="i"><init_from>t.png</init_from></image></library_images>
+            <library_effects><effect id="e"><profile_COMMON><technique sid="t"><constant><emission>
+              <texture texcoord='CHANNEL1' texture="i"/>
+            </emission></constant></technique></profile_COMMON></effect></library_effects>
+            <library_materials><material id="m"><instance_effect url="#e"/></material></library_materials>
+            <library_geometries><geometry id="g"><mesh>)" +
+                source("p", "0 0 0 1 0 0 0 1 0") + source("q", "0 0 0 2 0 0 0 2 0") + R"(
+              <vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+              <triangles count="1" material="s"><input semantic="VERTEX" source="#v" offset="0"/>
+                <input semantic="TEXCOORD" source="#p" offset="0" set="1"/>
+                <input semantic="TEXCOORD" source="#q" offset="0" set="2"/>
+                <p>0 1 2</p></triangles></mesh></geometry></library_geometries>
+            <library_visual_scenes><visual_scene id="s"><node><instance_geometry url="#g">
+              <bind_material><technique_common><instance_material symbol="s" target="#m">
+                <bind_vertex_input semantic="CHANNEL1" input_semantic="TEXCOORD" input_set=")" +
+                std::to_string(set) + R"("/></instance_material></technique_common></bind_material>
+              </instance_geometry></node></visual_scene></library_visual_scenes>
+            <scene><instance_visual_scene url="#s"/></scene></COLLADA>)");
+        EXPECT_EQ(mesh.tex_coords.at(mesh.triangles.at(0)[1]).x(), static_cast<float>(set));
+        EXPECT_TRUE(mesh.materials.at(0).unlit);
+        EXPECT_EQ(mesh.materials[0].texture.at<cv::Vec4b>(0, 0), cv::Vec4b(1, 2, 3, 255));
+    }
 }
 
 }  // namespace

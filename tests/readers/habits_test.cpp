@@ -26,9 +26,25 @@ TEST_F(Reader, AnOpacityOfZeroEverywhereMeansOpaque) {
     };
     EXPECT_TRUE(is_near(opacities("Tr 0.25", "Tr 1\nd 1"), {0.75, 1}));
     EXPECT_TRUE(is_near(opacities("d 0", ""), {0, 1}));
+    EXPECT_TRUE(mentions(warnings, "not drawn"));
     EXPECT_TRUE(is_near(opacities("d 0", "d 0"), {1, 1}));
     EXPECT_TRUE(mentions(warnings, "opacity of 0"));
     EXPECT_TRUE(is_near(opacities("Tr 1", "Tr 1"), {1, 1}));
+    const Mesh partly_bare =
+        load("m.obj", "mtllib m.mtl\n" + five_points + "f 1 2 5\nusemtl a\nf 1 2 3 4\n");
+    EXPECT_EQ(partly_bare.materials.at(0).opacity, 1);
+}
+
+TEST_F(Reader, FaceColoursWinOverAFillerAtTheVertices) {
+    const std::string colour = "property uchar red\nproperty uchar green\nproperty uchar blue\n";
+    const Mesh mesh =
+        load("m.ply",
+             "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float "
+             "y\nproperty float z\n" +
+                 colour + "element face 1\nproperty list uchar int vertex_indices\n" + colour +
+                 "end_header\n0 0 0 192 192 192\n1 0 0 192 192 192\n0 1 0 192 192 192\n3 0 1 2 200 "
+                 "10 20\n");
+    EXPECT_TRUE(is_near(mesh.colors.at(0), {200, 10, 20}));
 }
 
 TEST_F(Reader, ARoughScanIsSmoothAllOver) {
