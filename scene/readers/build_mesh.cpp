@@ -109,9 +109,8 @@ Eigen::Vector3d choose_origin(const RawMesh& raw) {
     return origin_for(box);
 }
 
-std::vector<Eigen::Vector3f> narrow_points(const std::vector<Eigen::Vector3d>& points,
-                                           const Eigen::Vector3d& origin) {
-    std::vector<Eigen::Vector3f> positions;
+Positions narrow_points(const std::vector<Eigen::Vector3d>& points, const Eigen::Vector3d& origin) {
+    Positions positions;
     positions.reserve(points.size());
     for (const Eigen::Vector3d& point : points) {
         const Eigen::Vector3d offset = point - origin;
@@ -172,7 +171,7 @@ private:
 /// Makes one vertex for each set of a point's corners that agree in normal, colour and UV.
 class VertexMaker {
 public:
-    VertexMaker(const RawMesh& raw, const std::vector<Eigen::Vector3f>& positions, Mesh& mesh)
+    VertexMaker(const RawMesh& raw, const Positions& positions, Mesh& mesh)
         : raw_(raw),
           positions_(positions),
           mesh_(mesh),
@@ -247,15 +246,16 @@ private:
     }
 
     const RawMesh& raw_;
-    const std::vector<Eigen::Vector3f>& positions_;
+    const Positions& positions_;
     Mesh& mesh_;
     CreaseNormals crease_normals_;
     bool has_colors_;
     bool has_tex_coords_;
 };
 
-void make_vertices(const RawMesh& raw, const std::vector<Eigen::Vector3f>& positions,
-                   const CornersByPoint& corners_by_point, Mesh& mesh, const Report& report) {
+Mesh make_vertices(const RawMesh& raw, const Positions& positions, const Report& report) {
+    const CornersByPoint corners_by_point(raw.point_of_corner, positions.size());
+    Mesh mesh;
     VertexMaker maker(raw, positions, mesh);
     std::vector<int> corners;
     // An odd step, so that it is not in time with a grid's rows.
@@ -273,6 +273,7 @@ void make_vertices(const RawMesh& raw, const std::vector<Eigen::Vector3f>& posit
         corners_by_point.get(point, corners);
         maker.add_point(static_cast<int>(point), corners);
     }
+    return mesh;
 }
 
 }  // namespace
@@ -281,21 +282,22 @@ Mesh build_mesh(RawMesh raw, Report& report) {
     require_faces(raw, report);
     require_finite_corners(raw);
     recut_concave_polygons(raw);
-    // On a second thread if there is one to be had.
-    std::future<std::vector<std::size_t>> twins = std::async([&] { return find_twins(raw); });
     settle_materials(raw, report);
     clean_attributes(raw, report);
 
-    Mesh mesh;
-    mesh.file_vertex_count = raw.points.size();
-    mesh.origin = choose_origin(raw);
-    const CornersByPoint corners_by_point(raw.point_of_corner, raw.points.size());
-    make_one_sided(twins.get(), raw);
-    raw.polygons = std::vector<Polygon>();
+    const Eigen::Vector3d origin = choose_origin(raw);
     // The doubles are freed here, before the mesh's own arrays add to the peak.
-    const std::vector<Eigen::Vector3f> positions =
-        narrow_points(std::exchange(raw.points, {}), mesh.origin);
-    make_vertices(raw, positions, corners_by_point, mesh, report);
+    const Positions positions = narrow_points(std::exchange(raw.points, {}), origin);
+    // Twins are rare, so they are sought meanwhile, on a second thread if there is one to be had.
+    std::future<std::vector<std::size_t>> twins =
+        std::async([&] { return find_twins(raw, positions); });
+    Mesh mesh = make_vertices(raw, positions, report);
+    if (make_one_sided(twins.get(), positions, raw)) {
+        mesh = Mesh();
+        mesh = make_vertices(raw, positions, Report("", {}));
+    }
+    mesh.origin = origin;
+    mesh.file_vertex_count = positions.size();
     for (std::size_t i = 0; i < mesh.positions.size() && !raw.opacities.empty(); ++i) {
         const auto point = static_cast<std::size_t>(mesh.file_vertices[i]);
         mesh.opacities.push_back(point < raw.opacities.size() ? raw.opacities[point] : 1);

@@ -29,6 +29,11 @@ bool has_more(std::string_view& text) {
     return !text.empty() && text.front() != '#';
 }
 
+/// Keeping a copy of the whole view instead would stall the processor on every word.
+void go_back(std::string_view& text, const char* start) {
+    text = {start, static_cast<std::size_t>(text.data() - start) + text.size()};
+}
+
 /// Takes a signed integer, or gives 0 if there is none. Digits past any valid index are left, so
 /// it cannot overflow.
 std::int64_t take_index(std::string_view& text) {
@@ -137,12 +142,12 @@ private:
     }
 
     double take_number(std::string_view& text) const {
+        const char* const start = text.data();
         double value = 0;
-        if (std::string_view rest = text;
-            take_decimal(rest, value) && (rest.empty() || is_space(rest.front()))) {
-            text = rest;
+        if (take_decimal(text, value) && (text.empty() || is_space(text.front()))) {
             return value;
         }
+        go_back(text, start);
         // A '#' begins a comment, except in Microsoft's spellings of NaN, such as -1.#IND.
         if (text.substr(0, 4).find("1.#") == std::string_view::npos) {
             text = before_comment(text);
@@ -187,7 +192,7 @@ private:
     void read_face(std::string_view text) {
         ring_.clear();
         while (has_more(text)) {
-            ring_.push_back(take_corner(text));
+            take_corner(text, ring_.emplace_back());
         }
         // Some exporters write a loose edge as a face of two corners.
         if (ring_.size() < 2 || (ring_.size() == 2 && input_.line_was_cut())) {
@@ -197,30 +202,36 @@ private:
     }
 
     /// v, v/vt, v//vn or v/vt/vn.
-    Corner take_corner(std::string_view& text) {
-        std::string_view start = text;
+    void take_corner(std::string_view& text, Corner& corner) {
+        const char* const start = text.data();
         const std::int64_t point = take_index(text);
         const std::int64_t tex_coord = take_char(text, '/') ? take_index(text) : 0;
         const std::int64_t normal = take_char(text, '/') ? take_index(text) : 0;
         if (point == 0 || (!text.empty() && !is_space(text.front()) && text.front() != '#')) {
-            input_.fail(in_quotes(take_word(start)) +
+            go_back(text, start);
+            input_.fail(in_quotes(take_word(text)) +
                         " is not a face corner; indices are whole numbers from 1 to 300 million");
         }
-        return {resolve(point, raw_.points.size(), highest_point_),
-                resolve(tex_coord, raw_.tex_coords.values.size(), highest_tex_coord_),
-                resolve(normal, raw_.normals.values.size(), highest_normal_)};
+        corner.point = resolve(point, raw_.points.size(), highest_point_);
+        corner.tex_coord = resolve(tex_coord, raw_.tex_coords.values.size(), highest_tex_coord_);
+        corner.normal = resolve(normal, raw_.normals.values.size(), highest_normal_);
     }
 
     /// Negative indices count back from the latest of `count` entries, and 0 gives `none`.
     int resolve(std::int64_t index, std::size_t count, HighestIndex& highest) const {
         if (index < -static_cast<std::int64_t>(count) ||
             index > static_cast<std::int64_t>(max_points)) {
-            input_.fail("index " + std::to_string(index) + " is out of range");
+            fail_on_index(index);
         }
         if (index > highest.index) {
             highest = {index, input_.line_number()};
         }
         return static_cast<int>(index < 0 ? static_cast<std::int64_t>(count) + index : index - 1);
+    }
+
+    /// Apart, so that resolve() is small enough to be inlined.
+    [[noreturn]] void fail_on_index(std::int64_t index) const {
+        input_.fail("index " + std::to_string(index) + " is out of range");
     }
 
     static void check_range(const HighestIndex& highest, std::size_t count,

@@ -2,6 +2,7 @@
 // only on its outline, and its twin's is the negative.
 #include "scene/readers/twins.hpp"
 
+#include <array>
 #include <cstdint>
 
 #include "scene/readers/welder.hpp"
@@ -11,13 +12,13 @@ namespace {
 
 /// Calls visit(area, first triangle, count, is a pair) for each face.
 template <class Visit>
-void for_each_face(const RawMesh& raw, const std::vector<std::uint64_t>& hashes,
-                   const Visit& visit) {
+void for_each_face(const RawMesh& raw, const Positions& positions, const Visit& visit) {
     const auto area_of = [&](std::size_t triangle) {
         const int* const points = &raw.point_of_corner[3 * triangle];
-        const auto x = [&](int i) { return hashes[points[i]]; };
-        const auto y = [&](int i) { return x(i) << 29U | x(i) >> 35U; };
-        return (x(1) - x(0)) * (y(2) - y(0)) - (x(2) - x(0)) * (y(1) - y(0));
+        const auto hash = [&](int i) { return Welder::hash(positions[points[i]].cast<double>()); };
+        const std::array x{hash(0), hash(1), hash(2)};
+        const auto y = [&](int i) { return x[i] << 29U | x[i] >> 35U; };
+        return (x[1] - x[0]) * (y(2) - y(0)) - (x[2] - x[0]) * (y(1) - y(0));
     };
     auto polygon = raw.polygons.begin();
     std::uint64_t last = 0;
@@ -43,7 +44,7 @@ std::uint64_t size_of(std::uint64_t area) {
     return (area ^ sign) - sign;
 }
 
-/// A set that may wrongly hold one value in a few hundred. A value and its negative share a word.
+/// A set that may wrongly hold one value in thirty. A value and its negative share a word.
 class Filter {
 public:
     explicit Filter(std::size_t count) : words_(count / 4 + 1) {}
@@ -65,39 +66,29 @@ private:
     std::vector<std::uint64_t> words_;
 };
 
-Eigen::Vector3d face_normal(const RawMesh& raw, std::size_t triangle) {
-    const auto point = [&](std::size_t i) {
-        return raw.points[raw.point_of_corner[3 * triangle + i]];
-    };
-    return (point(1) - point(0)).cross(point(2) - point(0)).normalized();
-}
-
-/// Twins often share their normals, which then point into one of them. That one gets its own.
-void drop_inward_normals(RawMesh& raw, std::size_t triangle, int& no_normal) {
-    const int* const points = &raw.point_of_corner[3 * triangle];
-    const Eigen::Vector3d face = face_normal(raw, triangle);
-    for (std::size_t i = 0; i < 3; ++i) {
-        const Eigen::Vector3f* normal = raw.normals.find(3 * triangle + i, points[i]);
-        if (normal != nullptr && normal->cast<double>().dot(face) < 0) {
-            no_normal = no_normal == none ? raw.normals.add({0, 0, 0}) : no_normal;
-            raw.normals.set_index(3 * triangle + i, no_normal);
-        }
-    }
-}
-
-}  // namespace
-
-std::vector<std::size_t> find_twins(const RawMesh& raw) {
-    std::vector<std::uint64_t> hashes(raw.points.size());
-    std::transform(raw.points.begin(), raw.points.end(), hashes.begin(), Welder::hash);
-
+/// The size of each face that has a twin, and of some others.
+std::vector<std::uint64_t> suspect_sizes(const RawMesh& raw, const Positions& positions) {
     std::vector<std::uint64_t> suspects;
     Filter filter(raw.triangle_count());
-    for_each_face(raw, hashes, [&](std::uint64_t area, std::size_t, std::size_t, bool) {
+    for_each_face(raw, positions, [&](std::uint64_t area, std::size_t, std::size_t, bool) {
         if (area != 0 && filter.add(area)) {
             suspects.push_back(size_of(area));
         }
     });
+    return suspects;
+}
+
+Eigen::Vector3d face_normal(const RawMesh& raw, const Positions& positions, std::size_t triangle) {
+    const auto point = [&](std::size_t i) -> Eigen::Vector3d {
+        return positions[raw.point_of_corner[3 * triangle + i]].cast<double>();
+    };
+    return (point(1) - point(0)).cross(point(2) - point(0)).normalized();
+}
+
+}  // namespace
+
+std::vector<std::size_t> find_twins(const RawMesh& raw, const Positions& positions) {
+    const std::vector<std::uint64_t> suspects = suspect_sizes(raw, positions);
     std::vector<bool> is_suspect(64 * suspects.size() + 1);
     const auto bit_of = [&](std::uint64_t area) {
         return (size_of(area) >> 35U) * is_suspect.size() >> 28U;
@@ -111,16 +102,20 @@ std::vector<std::size_t> find_twins(const RawMesh& raw) {
         std::uint32_t first, count;
         bool operator<(const Face& other) const { return area < other.area; }
     };
+    const auto is_level = [&](std::size_t first) {
+        return face_normal(raw, positions, first).dot(face_normal(raw, positions, first + 1)) >
+               0.9999;
+    };
     std::vector<Face> faces;
-    for_each_face(
-        raw, hashes, [&](std::uint64_t area, std::size_t first, std::size_t count, bool is_pair) {
-            // The two halves of a tetrahedron have one outline too.
-            if (area != 0 && is_suspect[bit_of(area)] &&
-                (!is_pair || face_normal(raw, first).dot(face_normal(raw, first + 1)) > 0.9999)) {
-                faces.push_back(
-                    {area, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)});
-            }
-        });
+    faces.reserve(2 * suspects.size());
+    for_each_face(raw, positions,
+                  [&](std::uint64_t area, std::size_t first, std::size_t count, bool is_pair) {
+                      // The two halves of a tetrahedron have one outline too.
+                      if (area != 0 && is_suspect[bit_of(area)] && (!is_pair || is_level(first))) {
+                          faces.push_back({area, static_cast<std::uint32_t>(first),
+                                           static_cast<std::uint32_t>(count)});
+                      }
+                  });
     std::sort(faces.begin(), faces.end());
     std::vector<std::size_t> twins;
     for (const Face& face : faces) {
@@ -134,13 +129,22 @@ std::vector<std::size_t> find_twins(const RawMesh& raw) {
     return twins;
 }
 
-void make_one_sided(const std::vector<std::size_t>& twins, RawMesh& raw) {
+bool make_one_sided(const std::vector<std::size_t>& twins, const Positions& positions,
+                    RawMesh& raw) {
     int no_normal = none;
     for (const std::size_t triangle : twins) {
         raw.one_sided.resize(raw.triangle_count());
         raw.one_sided[triangle] = true;
-        drop_inward_normals(raw, triangle, no_normal);
+        const Eigen::Vector3d face = face_normal(raw, positions, triangle);
+        for (std::size_t corner = 3 * triangle; corner < 3 * triangle + 3; ++corner) {
+            const Eigen::Vector3f* normal = raw.normals.find(corner, raw.point_of_corner[corner]);
+            if (normal != nullptr && normal->cast<double>().dot(face) < 0) {
+                no_normal = no_normal == none ? raw.normals.add({0, 0, 0}) : no_normal;
+                raw.normals.set_index(corner, no_normal);
+            }
+        }
     }
+    return no_normal != none;
 }
 
 }  // namespace rst::readers

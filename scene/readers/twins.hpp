@@ -5,11 +5,16 @@
 
 namespace rst::readers {
 
+using Positions = std::vector<Eigen::Vector3f>;
+
 /// The triangles of each face that lies exactly on another which is wound the other way. A face is
 /// a polygon, a triangle, or two in a row that are level, so the two sides may be cut up
-/// differently. It reads only the points, their indices and the polygons.
-std::vector<std::size_t> find_twins(const RawMesh& raw);
+/// differently. Of `raw`, it reads only the points' indices and the polygons.
+std::vector<std::size_t> find_twins(const RawMesh& raw, const Positions& positions);
 
-void make_one_sided(const std::vector<std::size_t>& twins, RawMesh& raw);
+/// Twins often share their normals, which then point into one of them. That one loses them. Returns
+/// whether any did.
+bool make_one_sided(const std::vector<std::size_t>& twins, const Positions& positions,
+                    RawMesh& raw);
 
 }  // namespace rst::readers

@@ -17,6 +17,15 @@ TEST_F(Reader, TwinFacesAreOneSidedHoweverTheyAreCutOrNumbered) {
     EXPECT_TRUE(load(sample("base.obj")).one_sided.empty());
 }
 
+TEST_F(Reader, TwinsThatShareANormalAreEachLitFromTheirOwnSide) {
+    const Mesh mesh = load(
+        "twins.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 3 4\nf 1//1 2//1 3//1\nf 3//1 2//1 1//1\n");
+    for (int corner = 0; corner < 3; ++corner) {
+        EXPECT_TRUE(is_near(mesh.normals.at(mesh.triangles.at(0)[corner]), {0, 0.6F, 0.8F}));
+        EXPECT_TRUE(is_near(mesh.normals.at(mesh.triangles.at(1)[corner]), {0, 0, -1}));
+    }
+}
+
 TEST_F(Reader, AnOpacityOfZeroEverywhereMeansOpaque) {
     const auto opacities = [&](const std::string& first, const std::string& second) {
         folder.write("m.mtl", "newmtl a\n" + first + "\nnewmtl b\n" + second + "\n");
