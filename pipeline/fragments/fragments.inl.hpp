@@ -30,6 +30,13 @@ HWY_INLINE Int running_sum(Int values) {
     return values;
 }
 
+// Visits with a rank for a slot.
+struct PatchList {
+    const std::int32_t* numbers;
+
+    HWY_INLINE Visit operator[](int i) const { return {static_cast<std::uint32_t>(numbers[i])}; }
+};
+
 // Both lists are made from the visits in which a sample passed the depth test, in the order of
 // their slots. Each is written as if it showed, and is then kept or not, as no branch could be
 // foreseen.
@@ -44,29 +51,20 @@ public:
     std::vector<std::int32_t> slots = std::vector<std::int32_t>(most + 2 * lanes);
     std::vector<std::int32_t> starts = std::vector<std::int32_t>(most + 2 * lanes);
 
-    std::vector<Visit> patches = std::vector<Visit>(most + 1);  // With a rank for a slot.
+    // Whichever list was made last.
     const std::int32_t* packed() const { return &words_[lanes]; }
+    PatchList patches() const { return {packed()}; }
 
     HWY_NOINLINE void list_patches(const Visit* begin, const Visit* end,
                                    const TileSamples<Samples>& samples) {
-        std::int32_t* const slot_of = slots.data();
-        std::int32_t* const start_of = starts.data();
-        Visit* const shown = patches.data();
-        int ranks = 0;
-        int count = 0;
-        for (std::int32_t last = no_slot; begin != end; ++begin) {
-            const auto slot = static_cast<std::int32_t>(begin->slot());
-            const auto patch = static_cast<int>(begin->patch());
-            const int shows = all_zero(samples.add_owned(patch, slot, ints(0), 1)) ? 0 : 1;
-            slot_of[ranks] = slot;
-            start_of[ranks] = count;
-            ranks += shows & (slot != last ? 1 : 0);
-            last += (slot - last) & -shows;
-            shown[count] = {static_cast<std::uint32_t>((ranks - 1) * tile_patches + patch)};
-            count += shows;
+        std::int32_t* const first = &words_[lanes];
+        std::int32_t* out = first;
+        for (; begin != end; ++begin) {
+            const Visit visit = *begin;
+            *out = static_cast<std::int32_t>(visit.number);
+            out += samples.owns_any(visit) ? 1 : 0;
         }
-        triangle_count = ranks;
-        start_of[ranks] = count;
+        rank<patch_bits>(first, static_cast<int>(out - first));
     }
 
     HWY_NOINLINE void pack(const Visit* begin, const Visit* end,
@@ -82,11 +80,13 @@ public:
             store_packed(word > empty, word, out);
             out += count_of(word > empty);
         }
-        rank(first, static_cast<int>(out - first));
+        rank<rank_shift>(first, static_cast<int>(out - first));
     }
 
 private:
-    // Turns the words' slots into ranks. It goes by the slots before, so each store lags a step.
+    // Turns the slots, from bit `Shift` up, into ranks. It goes by the slots before, so each store
+    // lags a step.
+    template <int Shift>
     HWY_INLINE void rank(std::int32_t* list, int count) {
         std::int32_t* const slot_of = slots.data();
         std::int32_t* const start_of = starts.data();
@@ -96,12 +96,12 @@ private:
         int at = 0;
         for (; at < count; at += lanes) {
             const Int word = load(list + at);
-            const Int slot = shift_right<rank_shift>(word);
-            const IntMask is_new = hn::AndNot(slot == shift_right<rank_shift>(load(list + at - 1)),
+            const Int slot = shift_right<Shift>(word);
+            const IntMask is_new = hn::AndNot(slot == shift_right<Shift>(load(list + at - 1)),
                                               lane_numbers() < ints(count - at));
             store(ranked, list + at - lanes);
             const Int own_rank = ints(ranks - 1) + running_sum(hn::IfThenElseZero(is_new, ints(1)));
-            ranked = shift_left<rank_shift>(own_rank) | (word & ints((1 << rank_shift) - 1));
+            ranked = shift_left<Shift>(own_rank) | (word & ints((1 << Shift) - 1));
             store_packed(is_new, slot, slot_of + ranks);
             store_packed(is_new, lane_numbers() + ints(at), start_of + ranks);
             ranks += count_of(is_new);

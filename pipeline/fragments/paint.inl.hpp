@@ -53,7 +53,7 @@ public:
             set_up(table, &fragments.slots[first], count);
             const int end = fragments.starts[first + count];
             for (int at = fragments.starts[first]; at < end; at += run_vectors) {
-                const Visit* const patches = &fragments.patches[at];
+                const PatchList patches{fragments.packed() + at};
                 const int run = std::min(end - at, run_vectors);
                 shade_patches(patches, run, first);
                 for (int i = 0; i < run; ++i) {
@@ -121,7 +121,7 @@ private:
         }
     }
 
-    HWY_NOINLINE void shade_patches(const Visit* patches, int count, int first_rank) {
+    HWY_NOINLINE void shade_patches(PatchList patches, int count, int first_rank) {
         if (is_flat_) {
             for (int i = 0; i < count; ++i) {
                 store(words(flat_fields_[patches[i].slot() - first_rank]), shader.fields_of(i));

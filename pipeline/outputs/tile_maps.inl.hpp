@@ -53,13 +53,14 @@ public:
             const Int draw_id = ints(group_.draw->id);
             const auto first_id = static_cast<std::int32_t>(group_.draw->first_triangle);
             const std::int32_t* const slots = fragments.slots.data();
-            const Visit* const end = &fragments.patches[fragments.starts[first + count]];
-            for (const Visit* visit = &fragments.patches[fragments.starts[first]]; visit != end;
-                 ++visit) {
-                const std::size_t place = visit->slot() - first;
-                const std::size_t patch = visit->patch();
+            const PatchList patches = fragments.patches();
+            const int end = fragments.starts[first + count];
+            for (int i = fragments.starts[first]; i < end; ++i) {
+                const Visit visit = patches[i];
+                const std::size_t place = visit.slot() - first;
+                const std::size_t patch = visit.patch();
                 const std::size_t at = patch * lanes;
-                const IntMask owned = load(&samples.owner[at]) == ints(slots[visit->slot()]);
+                const IntMask owned = load(&samples.owner[at]) == ints(slots[visit.slot()]);
                 store_where(owned, ints(first_id + group_.triangle[place]), &triangles_[at]);
                 store_where(owned, draw_id, &draws_[at]);
                 const Ray ray =

@@ -141,7 +141,7 @@ private:
         for (int rank = 0; rank < fragments.triangle_count; ++rank) {
             const ExactDepth depth(visibility_.table, fragments.slots[rank]);
             for (int i = fragments.starts[rank]; i < fragments.starts[rank + 1]; ++i) {
-                const std::size_t patch = fragments.patches[i].patch();
+                const std::size_t patch = fragments.patches()[i].patch();
                 for (int s = 0; s < Samples; ++s) {
                     const IntMask owned = load(&visibility_.samples.owner[place_of(patch, s)]) ==
                                           ints(fragments.slots[rank]);

@@ -20,6 +20,8 @@ constexpr int patch_height = 1 << patch_height_bits;
 static_assert(patch_height * strip_width == lanes);
 constexpr int strip_patches = tile_height / patch_height;
 constexpr int tile_patches = tile_strips * strip_patches;
+constexpr int patch_bits = 8 - patch_height_bits;
+static_assert(1 << patch_bits == tile_patches);
 
 // One triangle on one patch. A triangle's patches have consecutive numbers.
 struct Visit {

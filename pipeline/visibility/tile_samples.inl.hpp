@@ -85,6 +85,15 @@ struct alignas(64) TileSamples {
         return -largest_lane(hn::Neg(least));
     }
 
+    HWY_INLINE bool owns_any(Visit visit) const {
+        const Int slot = ints(static_cast<std::int32_t>(visit.slot()));
+        IntMask owned = load(&owner[place_of(visit.patch(), 0)]) == slot;
+        for (int s = 1; s < Samples; ++s) {
+            owned = hn::Or(owned, load(&owner[place_of(visit.patch(), s)]) == slot);
+        }
+        return !hn::AllFalse(int_tag, owned);
+    }
+
     // Adds `each` to a pixel's lane for each of its samples that the slot has.
     HWY_INLINE Int add_owned(std::size_t patch, std::int32_t slot, Int sum,
                              std::int32_t each) const {

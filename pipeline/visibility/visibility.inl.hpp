@@ -202,13 +202,13 @@ private:
         }
     }
 
-    void insert_all_patches(std::size_t slot) {
+    void insert_all_patches(std::uint32_t slot) {
         Visit* const last = passed_.data() + passed_count_;
         Visit* const at = std::partition_point(
             passed_.data(), last, [&](Visit visit) HWY_ATTR { return visit.slot() < slot; });
         std::copy_backward(at, last, last + tile_patches);
-        for (std::size_t patch = 0; patch < tile_patches; ++patch) {
-            at[patch] = {static_cast<std::uint32_t>(slot * tile_patches + patch)};
+        for (std::uint32_t patch = 0; patch < tile_patches; ++patch) {
+            at[patch] = {slot * tile_patches + patch};
         }
         passed_count_ += tile_patches;
     }
@@ -218,8 +218,8 @@ private:
         fragments.list_patches(begin(), end(), samples);
         const int shown = fragments.triangle_count;
         passed_count_ = fragments.starts[shown];
-        std::copy_n(fragments.patches.begin(), passed_count_, passed_.begin());
         for (int i = 0; i < passed_count_; ++i) {
+            passed_[i] = fragments.patches()[i];
             const auto rank = static_cast<std::int32_t>(passed_[i].slot());
             for (int s = 0; s < Samples; ++s) {
                 std::int32_t* const owners = &samples.owner[place_of(passed_[i].patch(), s)];
