@@ -10,7 +10,7 @@
 #include <array>
 #include <vector>
 
-#include "pipeline/visibility/tile_samples.inl.hpp"
+#include "pipeline/visibility/owners.inl.hpp"
 
 RST_BEGIN_LANES
 
@@ -56,19 +56,18 @@ public:
     PatchList patches() const { return {packed()}; }
 
     HWY_NOINLINE void list_patches(const Visit* begin, const Visit* end,
-                                   const TileSamples<Samples>& samples) {
+                                   const Owners<Samples>& owners) {
         std::int32_t* const first = &words_[lanes];
         std::int32_t* out = first;
         for (; begin != end; ++begin) {
             const Visit visit = *begin;
             *out = static_cast<std::int32_t>(visit.number);
-            out += samples.owns_any(visit) ? 1 : 0;
+            out += owners.owns_any(visit.patch(), static_cast<std::int32_t>(visit.slot())) ? 1 : 0;
         }
         rank<patch_bits>(first, static_cast<int>(out - first));
     }
 
-    HWY_NOINLINE void pack(const Visit* begin, const Visit* end,
-                           const TileSamples<Samples>& samples) {
+    HWY_NOINLINE void pack(const Visit* begin, const Visit* end, const Owners<Samples>& owners) {
         std::int32_t* const first = &words_[lanes];
         std::int32_t* out = first;
         for (; begin != end; ++begin) {
@@ -76,7 +75,7 @@ public:
             const Int empty = lane_numbers() +
                               ints(slot << rank_shift | static_cast<int>(begin->patch()) * lanes);
             const Int word =
-                samples.add_owned(begin->patch(), slot, empty, 1 << sample_count_shift);
+                empty + shift_left<sample_count_shift>(owners.count(begin->patch(), slot));
             store_packed(word > empty, word, out);
             out += count_of(word > empty);
         }

@@ -39,6 +39,10 @@ using Word = hn::Vec<decltype(word_tag)>;
 using FloatMask = hn::Mask<decltype(float_tag)>;
 using IntMask = hn::Mask<decltype(int_tag)>;
 
+// Each lane as two halves.
+constexpr hn::Repartition<std::int16_t, decltype(int_tag)> short_tag{};
+using Short = hn::Vec<decltype(short_tag)>;
+
 // The same lanes in double.
 constexpr hn::CappedTag<double, max_lanes / 2> double_tag{};
 constexpr hn::CappedTag<float, lanes / 2> half_float_tag{};
@@ -52,6 +56,7 @@ struct Wide {
 HWY_INLINE Float floats(float value) { return hn::Set(float_tag, value); }
 HWY_INLINE Int ints(std::int32_t value) { return hn::Set(int_tag, value); }
 HWY_INLINE Word words(std::uint32_t value) { return hn::Set(word_tag, value); }
+HWY_INLINE Short shorts(std::int32_t value) { return hn::Set(short_tag, static_cast<std::int16_t>(value)); }
 HWY_INLINE Wide wides(double value) { return {hn::Set(double_tag, value), hn::Set(double_tag, value)}; }
 HWY_INLINE Int lane_numbers() { return hn::Iota(int_tag, 0); }
 
@@ -152,14 +157,12 @@ HWY_INLINE Float at_least(Float value, Float least) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
 HWY_INLINE IntMask and_greater(IntMask mask, Int a, Int b) { return {_mm512_mask_cmpgt_epi32_mask(mask.raw, a.raw, b.raw)}; }
 HWY_INLINE FloatMask and_greater(FloatMask mask, Float a, Float b) { return {_mm512_mask_cmp_ps_mask(mask.raw, a.raw, b.raw, _CMP_GT_OQ)}; }
-HWY_INLINE Int add_where(IntMask mask, Int a, Int b) { return {_mm512_mask_add_epi32(a.raw, mask.raw, a.raw, b.raw)}; }
 HWY_INLINE void store_where(IntMask mask, Int value, std::int32_t* to) { hn::BlendedStore(value, mask, int_tag, to); }
 HWY_INLINE void store_where(FloatMask mask, Float value, float* to) { hn::BlendedStore(value, mask, float_tag, to); }
 HWY_INLINE void store_where_negative(Float sign, Int value, std::int32_t* to) { store_where(hn::MaskFromVec(bits_of(sign)), value, to); }
 #else
 template <class Mask, class Lanes> HWY_INLINE Mask and_greater(Mask mask, Lanes a, Lanes b) { return hn::And(mask, a > b); }
 HWY_INLINE void store_where_negative(Float sign, Int value, std::int32_t* to) { store(bits_of(where_negative(sign, from_bits(value), from_bits(load(to)))), to); }
-HWY_INLINE Int add_where(IntMask mask, Int a, Int b) { return a + hn::IfThenElseZero(mask, b); }
 template <class Mask, class Lanes, class Lane> HWY_INLINE void store_where(Mask mask, Lanes value, Lane* to) { store(choose(mask, value, load(to)), to); }
 #endif
 // clang-format on

@@ -32,7 +32,7 @@ HWY_INLINE Word mean_of_fields(Word sums, std::uint32_t ones) {
 // Keeps a colour for each sample.
 template <int Samples>
 struct SampleCanvas {
-    const TileSamples<Samples>& visible;
+    const Owners<Samples>& owners;
     const std::int32_t* slots;  // By rank.
     Color* samples;
 
@@ -40,7 +40,7 @@ struct SampleCanvas {
         const Word color = fields_to_bytes(fields) | words(opaque);
         for (int s = 0; s < Samples; ++s) {
             const std::size_t place = place_of(ranked.patch(), s);
-            const IntMask owned = load(&visible.owner[place]) == ints(slots[ranked.slot()]);
+            const IntMask owned = owners.owned(ranked.patch(), s, slots[ranked.slot()]);
             store(choose(hn::RebindMask(word_tag, owned), color, load(samples + place)),
                   samples + place);
         }
@@ -53,10 +53,11 @@ struct SampleCanvas {
         }
         for (int i = 0; i < count; ++i) {
             const std::int32_t slot = slots[packed[i] >> rank_shift];
+            const std::size_t pixel = packed[i] & (tile_pixels - 1);
             for (int s = 0; s < Samples; ++s) {
-                const std::size_t place = s * sample_stride + (packed[i] & (tile_pixels - 1));
+                const std::size_t place = s * sample_stride + pixel;
                 samples[place] ^=
-                    (samples[place] ^ fields[i]) & (visible.owner[place] == slot ? ~0U : 0U);
+                    (samples[place] ^ fields[i]) & (owners.at(pixel, s) == slot ? ~0U : 0U);
             }
         }
     }
@@ -112,9 +113,9 @@ template <int Samples>
 struct SumCanvas {
     static_assert(Samples * 255 + Samples / 2 < 1 << 10);
 
-    SumCanvas(const TileSamples<Samples>& owners, const std::int32_t* slot_of_rank,
+    SumCanvas(const Owners<Samples>& tile_owners, const std::int32_t* slot_of_rank,
               std::uint32_t* pixel_sums, Color color)
-        : visible(owners),
+        : owners(tile_owners),
           slots(slot_of_rank),
           sums(pixel_sums),
           background(channel(color, 0) | channel(color, 1) << 10 | channel(color, 2) << 20) {
@@ -126,8 +127,7 @@ struct SumCanvas {
     // A field may borrow from the next here, but the sum always pays it back.
     HWY_INLINE void paint_patch(Visit ranked, Word fields) const {
         std::uint32_t* const sum = sums + ranked.patch() * lanes;
-        const Word counts =
-            to_word(visible.add_owned(ranked.patch(), slots[ranked.slot()], ints(0), 1));
+        const Word counts = to_word(owners.count(ranked.patch(), slots[ranked.slot()]));
         store(load(sum) + (fields - words(background)) * counts, sum);
     }
 
@@ -152,7 +152,7 @@ struct SumCanvas {
         }
     }
 
-    const TileSamples<Samples>& visible;
+    const Owners<Samples>& owners;
     const std::int32_t* slots;
     std::uint32_t* sums;
     std::uint32_t background;

@@ -32,7 +32,7 @@ public:
 
     // `fragments` has its patches listed.
     HWY_NOINLINE void write(const Fragments<1>& fragments, const TriangleTable& table,
-                            const TileSamples<1>& samples, const cv::Rect& rect, const Maps& maps) {
+                            const Owners<1>& owners, const cv::Rect& rect, const Maps& maps) {
         const bool wants_shares = maps.barycentrics.data != nullptr;
         const bool wants_depth = maps.depth.data != nullptr;
         for (int i = 0; i < tile_pixels; i += lanes) {
@@ -60,7 +60,7 @@ public:
                 const std::size_t place = visit.slot() - first;
                 const std::size_t patch = visit.patch();
                 const std::size_t at = patch * lanes;
-                const IntMask owned = load(&samples.owner[at]) == ints(slots[visit.slot()]);
+                const IntMask owned = owners.owned(patch, 0, slots[visit.slot()]);
                 store_where(owned, ints(first_id + group_.triangle[place]), &triangles_[at]);
                 store_where(owned, draw_id, &draws_[at]);
                 const Ray ray =

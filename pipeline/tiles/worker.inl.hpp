@@ -62,12 +62,12 @@ private:
     }
 
     SampleCanvas<Samples> sample_canvas(Color* colors) const {
-        return {visibility_.samples, visibility_.fragments.slots.data(), colors};
+        return {visibility_.samples.owners, visibility_.fragments.slots.data(), colors};
     }
 
     void list_patches() {
         visibility_.fragments.list_patches(visibility_.begin(), visibility_.end(),
-                                           visibility_.samples);
+                                           visibility_.samples.owners);
     }
 
     // A packed vector costs more than a patch, in shuffles and in scattering its colours, so it
@@ -80,7 +80,7 @@ private:
             list_patches();
             painter_.paint_patches(fragments, visibility_.table, canvas);
         } else {
-            fragments.pack(visibility_.begin(), visibility_.end(), visibility_.samples);
+            fragments.pack(visibility_.begin(), visibility_.end(), visibility_.samples.owners);
             painter_.paint_packed(fragments, visibility_.table, rect.tl(), canvas);
         }
     }
@@ -106,7 +106,7 @@ private:
         const Fragments<Samples>& fragments = visibility_.fragments;
         if constexpr (Samples <= 4) {
             if (picture.channels() == 3) {
-                const SumCanvas<Samples> canvas(visibility_.samples, fragments.slots.data(),
+                const SumCanvas<Samples> canvas(visibility_.samples.owners, fragments.slots.data(),
                                                 pixels_.data(), pass.output.background);
                 paint(pass, rect, canvas);
                 canvas.resolve(pixels_.data());
@@ -143,8 +143,8 @@ private:
             for (int i = fragments.starts[rank]; i < fragments.starts[rank + 1]; ++i) {
                 const std::size_t patch = fragments.patches()[i].patch();
                 for (int s = 0; s < Samples; ++s) {
-                    const IntMask owned = load(&visibility_.samples.owner[place_of(patch, s)]) ==
-                                          ints(fragments.slots[rank]);
+                    const IntMask owned =
+                        visibility_.samples.owners.owned(patch, s, fragments.slots[rank]);
                     store_where(for_floats(owned), depth.at(patch, pattern[s]),
                                 kept + place_of(patch, s));
                 }
@@ -162,7 +162,8 @@ private:
             }
             visibility_.run(pass, rect, entries_, nullptr, false);
             list_patches();
-            maps_.write(visibility_.fragments, visibility_.table, visibility_.samples, rect, maps);
+            maps_.write(visibility_.fragments, visibility_.table, visibility_.samples.owners, rect,
+                        maps);
         }
     }
 

@@ -110,8 +110,8 @@ private:
             // The next triangle mostly reads this at once, and would wait for a masked store.
             float* const stored = &samples.nearness[place_of(patch, s)];
             store(where_negative(margins[s], nearness[s], load(stored)), stored);
-            store_where_negative(margins[s], ints(slot), &samples.owner[place_of(patch, s)]);
         }
+        samples.owners.give(patch, slot, margins);
         return !hn::AllFalse(int_tag, closest < ints(0));
     }
 };

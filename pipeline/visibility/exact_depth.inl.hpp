@@ -61,12 +61,12 @@ HWY_NOINLINE void settle(const TriangleTable& table, const TileSamples<Samples>&
     for (int first = 0; first < Samples; ++first) {
         while (!hn::AllFalse(int_tag, close[first])) {
             const std::int32_t rival =
-                samples.owner[place_of(patch, first) + hn::FindFirstTrue(int_tag, close[first])];
+                samples.owners.at(patch * lanes + hn::FindFirstTrue(int_tag, close[first]), first);
             const bool wins_tie = rival != no_slot && table.turn(slot) < table.turn(rival);
             const ExactDepth other(table, rival != no_slot ? rival : slot);
             for (int s = first; s < Samples; ++s) {
                 const std::size_t place = place_of(patch, s);
-                const IntMask met = hn::And(close[s], load(&samples.owner[place]) == ints(rival));
+                const IntMask met = hn::And(close[s], samples.owners.owned(patch, s, rival));
                 if (hn::AllFalse(int_tag, met)) {
                     continue;
                 }

@@ -28,7 +28,7 @@ public:
         std::uint16_t* out = numbers_.data();
         for (int first = 0; first < count; first += lanes) {
             const int strips = strip_counts_[first / lanes];
-            for (int slot = first; slot < first + lanes; ++slot) {
+            for (int slot = first; slot < std::min(first + lanes, count); ++slot) {
                 for (int strip = 0; strip < strips; ++strip) {
                     write_run(spans_[strip].start[slot], out);
                     out += spans_[strip].length[slot];

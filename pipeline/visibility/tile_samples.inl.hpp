@@ -10,6 +10,7 @@
 #include <array>
 #include <limits>
 
+#include "pipeline/visibility/owners.inl.hpp"
 #include "pipeline/visibility/patches.inl.hpp"
 #include "pipeline/visibility/raster_setup.inl.hpp"
 
@@ -17,13 +18,11 @@ RST_BEGIN_LANES
 
 // Farther than any triangle, but finite, so that differences from it are too.
 constexpr float far_away = -0x1p120F;
-// No triangle of this pass: the background, or what an earlier pass left.
-constexpr std::int32_t no_slot = -1;
 
 template <int Samples>
 struct alignas(64) TileSamples {
     std::array<float, Samples * sample_stride> nearness;
-    std::array<std::int32_t, Samples * sample_stride> owner;
+    Owners<Samples> owners;
 
     // `kept` is the tile's part of the depth buffer, or null for a blank one.
     HWY_NOINLINE void start(cv::Size size, const float* kept) {
@@ -34,12 +33,12 @@ struct alignas(64) TileSamples {
             HWY_UNROLL(4)
             for (std::size_t i = first; i < first + used; i += lanes) {
                 store(floats(far_away), &nearness[i]);
-                store(ints(no_slot), &owner[i]);
             }
             for (std::size_t i = first; kept != nullptr && i < first + used; i += lanes) {
                 store(larger(load(kept + i), floats(far_away)), &nearness[i]);
             }
         }
+        owners.fill(used, no_slot);
         if (size.width % strip_width != 0 || size.height % patch_height != 0) {
             shut_outside(size, {strips * strip_width, patches * patch_height});
         }
@@ -58,9 +57,9 @@ struct alignas(64) TileSamples {
                 multiply_add(per_x, float_pixels.x(patch), per_y * float_pixels.y(patch));
             for (int s = 0; s < Samples; ++s) {
                 store(at_pixel + at_sample[s], &nearness[place_of(patch, s)]);
-                store(ints(slot), &owner[place_of(patch, s)]);
             }
         }
+        owners.fill(tile_pixels, slot);
     }
 
     // Whether every sample of the box's patches is nearer than this. Mostly it stops at the first.
@@ -83,24 +82,6 @@ struct alignas(64) TileSamples {
             }
         }
         return -largest_lane(hn::Neg(least));
-    }
-
-    HWY_INLINE bool owns_any(Visit visit) const {
-        const Int slot = ints(static_cast<std::int32_t>(visit.slot()));
-        IntMask owned = load(&owner[place_of(visit.patch(), 0)]) == slot;
-        for (int s = 1; s < Samples; ++s) {
-            owned = hn::Or(owned, load(&owner[place_of(visit.patch(), s)]) == slot);
-        }
-        return !hn::AllFalse(int_tag, owned);
-    }
-
-    // Adds `each` to a pixel's lane for each of its samples that the slot has.
-    HWY_INLINE Int add_owned(std::size_t patch, std::int32_t slot, Int sum,
-                             std::int32_t each) const {
-        for (int s = 0; s < Samples; ++s) {
-            sum = add_where(load(&owner[place_of(patch, s)]) == ints(slot), sum, ints(each));
-        }
-        return sum;
     }
 
 private:

@@ -215,16 +215,18 @@ private:
 
     // Each triangle that shows moves to the slot of its rank.
     HWY_NOINLINE void clear_away() {
-        fragments.list_patches(begin(), end(), samples);
+        fragments.list_patches(begin(), end(), samples.owners);
         const int shown = fragments.triangle_count;
         passed_count_ = fragments.starts[shown];
         for (int i = 0; i < passed_count_; ++i) {
             passed_[i] = fragments.patches()[i];
             const auto rank = static_cast<std::int32_t>(passed_[i].slot());
+            std::array<Float, Samples> owned;
             for (int s = 0; s < Samples; ++s) {
-                std::int32_t* const owners = &samples.owner[place_of(passed_[i].patch(), s)];
-                store_where(load(owners) == ints(fragments.slots[rank]), ints(rank), owners);
+                owned[s] = from_bits(hn::VecFromMask(
+                    int_tag, samples.owners.owned(passed_[i].patch(), s, fragments.slots[rank])));
             }
+            samples.owners.give(passed_[i].patch(), rank, owned);
         }
         const int waiting = table.size() - tested_;
         for (int i = 0; i < shown + waiting; ++i) {
