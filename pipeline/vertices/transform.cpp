@@ -51,6 +51,9 @@ Matrix normalized(Matrix matrix) {
     } else if (a == 0 && b == 0 && d == 0) {
         scale = -c;
     }
+    if (scale == 1) {
+        return matrix;
+    }
     for (Row& row : matrix) {
         for (double& entry : row) {
             entry /= scale;
