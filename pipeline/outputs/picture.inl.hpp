@@ -20,27 +20,31 @@ HWY_INLINE std::uint8_t* pixel_of(const cv::Mat& picture, int x, int y) {
     return picture.data + y * picture.step[0] + x * picture.step[1];
 }
 
+// The rows of four strips, without their alpha, fill three stores.
 HWY_INLINE void write_whole_row(const Color* pixels, int y, std::uint8_t* to) {
     constexpr hn::Full128<std::uint32_t> four_pixels{};
     constexpr hn::Full128<std::uint8_t> bytes{};
-    constexpr std::size_t packed_bytes = std::size_t{3} * strip_width;
-    alignas(16) static constexpr std::array<std::uint8_t, 16> without_alpha{0, 1, 2,  4,  5,  6,
-                                                                            8, 9, 10, 12, 13, 14};
-    for (int x = 0; x < tile_width; x += strip_width, to += packed_bytes) {
-        const auto packed = hn::TableLookupBytes(
-            hn::BitCast(bytes, hn::Load(four_pixels, &pixels[place_in_tile(x, y)])),
-            hn::Load(bytes, without_alpha.data()));
-        // Each store writes four bytes too many, which must not reach another thread's tile.
-        if (x + strip_width < tile_width) {
-            hn::StoreU(packed, bytes, to);
-        } else {
-            std::memcpy(to, &packed, packed_bytes);
-        }
+    // From its start, this puts twelve bytes at a vector's back; from four on, at its front.
+    alignas(16) static constexpr std::array<std::uint8_t, 20> without_alpha{
+        0, 0, 0, 0, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
+    const auto to_back = hn::Load(bytes, without_alpha.data());
+    const auto to_front = hn::LoadU(bytes, without_alpha.data() + 4);
+    for (int x = 0; x < tile_width; x += 4 * strip_width, to += 48) {
+        const auto strip = [&](int i, auto order) HWY_ATTR {
+            const Color* const four = &pixels[place_in_tile(x + i * strip_width, y)];
+            return hn::TableLookupBytes(hn::BitCast(bytes, hn::Load(four_pixels, four)), order);
+        };
+        hn::StoreU(hn::CombineShiftRightBytes<4>(bytes, strip(1, to_front), strip(0, to_back)),
+                   bytes, to);
+        hn::StoreU(hn::CombineShiftRightBytes<8>(bytes, strip(2, to_front), strip(1, to_back)),
+                   bytes, to + 16);
+        hn::StoreU(hn::CombineShiftRightBytes<12>(bytes, strip(3, to_front), strip(2, to_back)),
+                   bytes, to + 32);
     }
 }
 
 // A tile's rows lie too far apart for the processor to foresee. Asked for before the tile is
-// rendered, they arrive in time for write_tile. Unless this is inlined, GCC drops the call.
+// shaded, they arrive in time for write_tile. Unless this is inlined, GCC drops the call.
 HWY_INLINE void prefetch_tile(const cv::Rect& rect, const cv::Mat& picture) {
     const std::size_t row_bytes = rect.width * picture.step[1];
     const std::uint8_t* row = pixel_of(picture, rect.x, rect.y);
@@ -55,9 +59,10 @@ template <std::size_t PixelBytes, class Value>
 void write_pixels(const Value* pixels, const cv::Rect& rect, const cv::Mat& picture) {
     std::uint8_t* row = pixel_of(picture, rect.x, rect.y);
     const std::size_t step = picture.step;
-    for (int y = 0; y < rect.height; ++y, row += step) {
-        if (rect.width != tile_width) {
-            for (int x = 0; x < rect.width; ++x) {
+    const cv::Size size = rect.size();
+    for (int y = 0; y < size.height; ++y, row += step) {
+        if (size.width != tile_width) {
+            for (int x = 0; x < size.width; ++x) {
                 std::memcpy(row + x * PixelBytes, &pixels[place_in_tile(x, y)], PixelBytes);
             }
         } else if constexpr (PixelBytes == 3) {
