@@ -1,4 +1,4 @@
-// Collects what all workers have binned: a job's clusters, roughly from near to far, and then for
+// Collects what all workers have binned: a block's clusters, roughly from near to far, and then for
 // each of its tiles those of them that reach it, and its loose triangles.
 #if defined(RST_TILE_ENTRIES_INL) == defined(RST_TOGGLE)
 #ifdef RST_TILE_ENTRIES_INL
@@ -7,9 +7,12 @@
 #define RST_TILE_ENTRIES_INL
 #endif
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "pipeline/lanes/lanes.inl.hpp"
@@ -30,7 +33,8 @@ public:
     const BinnedCluster& cluster(int i) const { return *sorted_[chosen_[i]]; }
     bool empty() const { return loose.empty() && chosen_count_ == 0; }
 
-    HWY_NOINLINE void start_job(const Pass& pass, const cv::Rect& pixels) {
+    // The pixels are all or some of one block's.
+    HWY_NOINLINE void start_block(const Pass& pass, const cv::Rect& pixels) {
         const int block =
             pixels.y / block_side * pass.layout.blocks_across() + pixels.x / block_side;
         const cv::Point end = pixels.br();
@@ -52,6 +56,7 @@ public:
             }
             nearest_.resize(chosen_.size());
         }
+        prefetch_draws(pass.draws);
         sort();
     }
 
@@ -90,6 +95,20 @@ public:
 
 private:
     static constexpr std::size_t most_layers = 256;
+
+    // A block's draws lie anywhere among the frame's. Asked for together, their cache misses
+    // overlap.
+    HWY_INLINE void prefetch_draws(const DrawRange& draws) const {
+        std::int32_t last = -1;
+        for (const BinnedCluster* own : found_) {
+            if (std::exchange(last, own->draw) != own->draw) {
+                const auto* const bytes = reinterpret_cast<const char*>(&draws[last]);
+                for (std::size_t i = 0; i < sizeof(DrawCall) + 63; i += 64) {
+                    hwy::Prefetch(bytes + std::min(i, sizeof(DrawCall) - 1));
+                }
+            }
+        }
+    }
 
     // A counting sort into layers of depth.
     void sort() {

@@ -31,9 +31,9 @@ void TileJobs::plan(const Pass& pass, cv::Rect region, int workers) {
     std::transform(begin, end, begin, [](float weight) {
         return weight + (weight > 0 ? drawn_tile_weight : empty_tile_weight);
     });
-    share_ =
-        std::max(std::accumulate(begin, end, 0.0F) / static_cast<float>(workers * jobs_per_worker),
-                 least_job_weight);
+    total_ = std::accumulate(begin, end, 0.0F);
+    unplanned_ = 1;
+    share_ = std::max(total_ / static_cast<float>(workers * jobs_per_worker), least_job_weight);
     // A cluster that crosses a split is projected on both sides, so only a long job is worth it.
     most_ = workers > 1 && pass.output.samples == nullptr ? 1.25F * share_ : HUGE_VALF;
 
@@ -66,19 +66,32 @@ void TileJobs::add_tiles(const cv::Rect& tiles, const Pass& pass) {
         std::none_of(pass.stores.begin(), pass.stores.end(), [&](const BinStore& store) {
             return store.is_open && !store.clusters.is_empty(block);
         });
-    // Memory is written fastest in long rows, so empty neighbours join.
-    if (TileJob* last = jobs_.empty() ? nullptr : &jobs_.back();
-        is_empty && last != nullptr && last->is_empty && last->weight + weight <= share_ &&
-        last->pixels.br() == cv::Point(pixels.x, pixels.br().y) && last->pixels.y == pixels.y) {
-        *last = {last->pixels | pixels, true, last->weight + weight};
-    } else if (weight > share_ && tiles.area() > 1) {
+    if (weight > share_ && tiles.area() > 1) {
         for (const cv::Rect& half : halves(tiles)) {
             add_tiles(half, pass);
         }
-    } else if (weight > most_) {
+        return;
+    }
+    if (weight > most_) {
         add_parts(pixels, weight);
     } else {
-        jobs_.push_back({pixels, is_empty, weight});
+        add_or_join({pixels, is_empty, weight});
+    }
+    unplanned_ -= weight / total_;
+}
+
+// Memory is written fastest in long rows, and a worker still has the clusters that neighbours
+// share. The weights of drawn tiles are only guesses, so their jobs grow shorter, and the last ones
+// even out the workers.
+void TileJobs::add_or_join(const TileJob& job) {
+    TileJob* const last = jobs_.empty() ? nullptr : &jobs_.back();
+    if (last != nullptr && last->is_empty == job.is_empty && last->pixels.y == job.pixels.y &&
+        last->pixels.br() == cv::Point(job.pixels.x, job.pixels.br().y) &&
+        last->weight + job.weight <= (job.is_empty ? share_ : share_ * unplanned_)) {
+        last->pixels |= job.pixels;
+        last->weight += job.weight;
+    } else {
+        jobs_.push_back(job);
     }
 }
 

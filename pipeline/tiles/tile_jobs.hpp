@@ -30,11 +30,14 @@ public:
 
 private:
     void add_tiles(const cv::Rect& tiles, const Pass& pass);
+    void add_or_join(const TileJob& job);
     void add_parts(const cv::Rect& tile, float weight);
 
     cv::Mat1f weights_;
-    float share_ = 0;  // What a job should weigh.
-    float most_ = 0;   // A tile that weighs more is split.
+    float total_ = 0;
+    float unplanned_ = 0;  // The fraction of it that is in no job yet.
+    float share_ = 0;      // What a job should weigh.
+    float most_ = 0;       // A tile that weighs more is split.
     std::vector<TileJob> jobs_;
 };
 

@@ -36,7 +36,7 @@ struct Pass {
 
 struct TileJob {
     // Whole tiles, as far as the frame goes; or, unless samples are kept, a part of one that starts
-    // on a multiple of 4. They lie in one block, unless nothing is binned in them.
+    // on a multiple of 4. They lie in one row of blocks.
     cv::Rect pixels;
     bool is_empty;
     float weight;

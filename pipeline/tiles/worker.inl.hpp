@@ -27,7 +27,14 @@ public:
             fill_background(pass.output, pixels);
             return;
         }
-        entries_.start_job(pass, pixels);
+        for (int x = pixels.x / block_side * block_side; x < pixels.br().x; x += block_side) {
+            render_block(pass, pixels & cv::Rect(x, pixels.y, block_side, block_side));
+        }
+    }
+
+private:
+    void render_block(const Pass& pass, const cv::Rect& pixels) {
+        entries_.start_block(pass, pixels);
         const cv::Point end = pixels.br();
         for (int y = pixels.y; y < end.y; y += tile_height) {
             for (int x = pixels.x; x < end.x; x += tile_width) {
@@ -37,7 +44,6 @@ public:
         }
     }
 
-private:
     void render_tile(const Pass& pass, const cv::Rect& rect) {
         entries_.start_tile(pass, rect);
         if (pass.output.samples != nullptr) {
@@ -93,8 +99,8 @@ private:
 
     void draw_picture(const Pass& pass, const cv::Rect& rect) {
         cv::Mat& picture = *pass.output.picture;
-        prefetch_tile(rect, picture);
         const std::int32_t only = visibility_.run(pass, rect, entries_, nullptr, true);
+        prefetch_tile(rect, picture);
         if (only != no_slot) {
             if (painter_.paint_all(visibility_.table, only, pixels_.data())) {
                 fill_tile(pixels_[0], rect, picture);

@@ -88,8 +88,9 @@ HWY_NOINLINE void project_faces(const DrawCall& draw, const Face* faces, int cou
 class ClusterCache {
 public:
     const ProjectedFaces& project(const Pass& pass, const BinnedCluster& cluster) {
-        const std::size_t place = place_of(cluster);
+        std::uint8_t& place = places_[hash_of(cluster)];
         if (!holds(pass, cluster)) {
+            place = static_cast<std::uint8_t>(filled_++ % size);
             tags_[place] = {pass.number, cluster.draw, cluster.number};
             project_faces(pass.draws[cluster.draw], faces_of(pass, cluster), cluster.face_count,
                           projected_[place], nullptr);
@@ -113,6 +114,7 @@ public:
 
 private:
     static constexpr std::size_t size = 128;
+    static constexpr std::size_t hashes = 16 * size;
 
     struct Tag {
         std::uint64_t pass;
@@ -120,17 +122,20 @@ private:
         std::int32_t cluster;
     };
 
-    static std::size_t place_of(const BinnedCluster& cluster) {
-        return (cluster.number + std::size_t{37} * cluster.draw) % size;
+    static std::size_t hash_of(const BinnedCluster& cluster) {
+        return (cluster.number + std::size_t{37} * cluster.draw) % hashes;
     }
     static const Face* faces_of(const Pass& pass, const BinnedCluster& cluster) {
         return &pass.draws[cluster.draw].geometry->order().faces[cluster.first_face];
     }
     bool holds(const Pass& pass, const BinnedCluster& cluster) const {
-        const Tag& tag = tags_[place_of(cluster)];
+        const Tag& tag = tags_[places_[hash_of(cluster)]];
         return tag.cluster == cluster.number && tag.draw == cluster.draw && tag.pass == pass.number;
     }
 
+    // The oldest makes room. Each hash leads to where the last cluster with it went.
+    std::size_t filled_ = 0;
+    std::array<std::uint8_t, hashes> places_{};
     std::array<Tag, size> tags_{};
     std::array<ProjectedFaces, size> projected_{};
 };

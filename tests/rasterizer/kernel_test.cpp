@@ -249,6 +249,18 @@ TEST(Kernel, EveryThreadCountLeavesTheSameBytes) {
     }
 }
 
+// Its jobs span several blocks, and it has many more clusters than a worker keeps.
+TEST(Kernel, EqualsThePlainLoopOnAWideFrameOfManyDraws) {
+    Scene scene = bench::small_draws();
+    scene.size = {1500, 140};
+    LoadedScene plain(scene, SamplePattern::Grid2x2, Kernel::Scalar);
+    const Result expected = result_of(plain);
+    for (const int threads : {1, 2}) {
+        LoadedScene loaded(scene, SamplePattern::Grid2x2, Kernel::Vector, threads);
+        expect_same(result_of(loaded), expected);
+    }
+}
+
 TEST(Kernel, WorkThatPassesTheMemoryBudgetIsDrawnInPartsToTheSameBytes) {
     if (pipeline::vector_kernel() == nullptr) {
         GTEST_SKIP() << "there is no vector kernel";
