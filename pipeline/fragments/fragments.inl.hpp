@@ -23,8 +23,7 @@ static_assert(tile_pixels == 1 << sample_count_shift);
 HWY_INLINE Int running_sum(Int values) {
     for (int step = 1; step < lanes; step *= 2) {
         const Int from = lane_numbers() - ints(step);
-        const Int before =
-            hn::TableLookupLanes(values, hn::IndicesFromVec(int_tag, from & ints(lanes - 1)));
+        const Int before = shuffled(values, from & ints(lanes - 1));
         values = values + hn::IfThenZeroElse(from < ints(0), before);
     }
     return values;

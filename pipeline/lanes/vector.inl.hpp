@@ -180,17 +180,27 @@ constexpr auto chosen_lanes = [] {
     return table;
 }();
 
-// Moves the chosen lanes to the front, and stores all. Zen 4 is very slow to do both at once.
-HWY_INLINE void store_packed(IntMask mask, Int value, std::int32_t* to) {
+// The numbers of the chosen lanes come first.
+HWY_INLINE Int lanes_of(IntMask mask) {
     if constexpr (lanes == 16) {
-        store(hn::Compress(value, mask), to);
+        return hn::Compress(lane_numbers(), mask);
     } else {
         // With Highway 1.0's Compress, GCC copies a table like this to the stack at every call.
         std::array<std::uint8_t, 8> bits;
         hn::StoreMaskBits(int_tag, mask, bits.data());
         const hn::CappedTag<std::uint8_t, lanes> byte_tag;
-        const Int from = hn::PromoteTo(int_tag, hn::LoadU(byte_tag, chosen_lanes[bits[0]].data()));
-        store(hn::TableLookupLanes(value, hn::IndicesFromVec(int_tag, from)), to);
+        return hn::PromoteTo(int_tag, hn::LoadU(byte_tag, chosen_lanes[bits[0]].data()));
+    }
+}
+HWY_INLINE Int shuffled(Int value, Int from) {
+    return hn::TableLookupLanes(value, hn::IndicesFromVec(int_tag, from));
+}
+// Moves the chosen lanes to the front, and stores all. Zen 4 is very slow to do both at once.
+HWY_INLINE void store_packed(IntMask mask, Int value, std::int32_t* to) {
+    if constexpr (lanes == 16) {
+        store(hn::Compress(value, mask), to);
+    } else {
+        store(shuffled(value, lanes_of(mask)), to);
     }
 }
 HWY_INLINE int count_of(IntMask mask) {
@@ -238,11 +248,10 @@ HWY_INLINE std::array<Float, 3> gather(const Value* values, const IndexOf& index
 
 // By shuffles, one for each vector's worth of the table.
 HWY_INLINE Int look_up(const std::array<std::int32_t, max_lanes>& table, Int index) {
-    const auto within = hn::IndicesFromVec(int_tag, index & ints(lanes - 1));
-    Int result = hn::TableLookupLanes(hn::LoadU(int_tag, table.data()), within);
+    const Int within = index & ints(lanes - 1);
+    Int result = shuffled(load(table.data()), within);
     for (int first = lanes; first < static_cast<int>(max_lanes); first += lanes) {
-        result = hn::IfThenElse(index < ints(first), result,
-                                hn::TableLookupLanes(hn::LoadU(int_tag, &table[first]), within));
+        result = choose(index < ints(first), result, shuffled(load(&table[first]), within));
     }
     return result;
 }

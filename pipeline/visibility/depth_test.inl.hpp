@@ -29,15 +29,14 @@ struct DepthTest {
     int first_slot;
     float doubt;  // Planes that are this close may be the wrong way round.
 
-    // Writes down the visits in which a sample passed, and returns their end.
+    // Marks the visits in which a sample passed. Listing them here would put a store at a place
+    // that the last test decides, which holds up the next one.
     template <bool Holes>
-    HWY_NOINLINE Visit* run(const VisitList<Samples>& visits, Visit* out) const {
+    HWY_NOINLINE void run(VisitList<Samples>& visits) const {
         const DepthTest test = *this;  // So that the compiler knows that stores leave it alone.
-        for (const std::uint32_t number : visits) {
-            *out = {test.first_slot * tile_patches + number};
-            out += test.template test_patch<Holes, false>({number}, *this) ? 1 : 0;
+        for (std::size_t i = 0, count = visits.size(); i < count; ++i) {
+            visits.mark(i, test.template test_patch<Holes, false>(visits[i], *this));
         }
-        return out;
     }
 
 private:
@@ -87,7 +86,7 @@ private:
             nearness[s] = at_pixel + floats(setup.at_sample[s][place]);
             const Float lead = nearness[s] - load(&samples.nearness[place_of(patch, s)]);
             margins[s] = hn::IfThenElseZero(for_floats(inside), floats(-doubt) - lead);
-            closest = smaller(closest, bits_of(margins[s]));
+            closest = s == 0 ? bits_of(margins[s]) : smaller(closest, bits_of(margins[s]));
         }
         const Int close_call = bits_of(floats(-2 * doubt)) + ints(1);
         const auto slot = static_cast<std::int32_t>(first_slot + place);

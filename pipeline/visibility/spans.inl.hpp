@@ -7,6 +7,7 @@
 #define RST_SPANS_INL
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -18,8 +19,9 @@ RST_BEGIN_LANES
 template <int Samples>
 class VisitList {
 public:
-    const std::uint16_t* begin() const { return numbers_.data(); }
-    const std::uint16_t* end() const { return end_; }
+    std::size_t size() const { return size_; }
+    HWY_INLINE Visit operator[](std::size_t i) const { return {numbers_[i]}; }
+    HWY_INLINE void mark(std::size_t i, bool is_kept) { marks_[i] = is_kept ? 1 : 0; }
 
     void set(const RasterSetup<Samples>& setup, int count) {
         for (int first = 0; first < count; first += lanes) {
@@ -35,7 +37,24 @@ public:
                 }
             }
         }
-        end_ = out;
+        size_ = out - numbers_.data();
+        std::fill_n(&marks_[size_], lanes, 0);
+    }
+
+    // Writes the marked visits, and up to a vector's worth more. Returns how many are marked.
+    HWY_INLINE int write_marked(int first_slot, Visit* out) const {
+        constexpr hn::Rebind<std::uint16_t, decltype(int_tag)> narrow_tag{};
+        const auto from = [&](const std::uint16_t& first) HWY_ATTR {
+            return hn::PromoteTo(int_tag, hn::LoadU(narrow_tag, &first));
+        };
+        int count = 0;
+        for (std::size_t i = 0, end = size_; i < end; i += lanes) {
+            const IntMask marked = from(marks_[i]) > ints(0);
+            store_packed(marked, from(numbers_[i]) + ints(first_slot * tile_patches),
+                         reinterpret_cast<std::int32_t*>(&out[count].number));
+            count += count_of(marked);
+        }
+        return count;
     }
 
 private:
@@ -71,7 +90,7 @@ private:
         std::array<Side, 3> sides{Side(setup, first, 0, x), Side(setup, first, 1, x),
                                   Side(setup, first, 2, x)};
         Int strip_start =
-            hn::Iota(int_tag, first) * ints(tile_patches) + strip * ints(strip_patches);
+            (lane_numbers() + ints(first)) * ints(tile_patches) + strip * ints(strip_patches);
 
         int count = 0;
         for (; !hn::AllTrue(int_tag, strip > last_strip); ++count) {
@@ -113,8 +132,9 @@ private:
     };
     std::array<Spans, tile_strips> spans_{};
     std::array<int, group_size / lanes> strip_counts_{};
-    std::array<std::uint16_t, group_size * tile_patches + strip_patches> numbers_{};
-    const std::uint16_t* end_ = nullptr;
+    static constexpr int capacity = group_size * tile_patches + std::max(strip_patches, lanes);
+    std::array<std::uint16_t, capacity> numbers_{}, marks_{};
+    std::size_t size_ = 0;
 };
 
 RST_END_LANES

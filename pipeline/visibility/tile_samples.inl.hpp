@@ -64,6 +64,9 @@ struct alignas(64) TileSamples {
 
     // Whether every sample of the box's patches is nearer than this. Mostly it stops at the first.
     HWY_INLINE bool all_nearer(const PixelBox& box, float than) const {
+        if (nearness[place_in_tile(box.left, box.top)] <= than) {
+            return false;
+        }
         for (int strip = box.left >> 2; strip <= box.right >> 2; ++strip) {
             if (!hn::AllTrue(float_tag, farthest_in(strip, box) > floats(than))) {
                 return false;

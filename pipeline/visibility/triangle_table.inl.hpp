@@ -143,14 +143,14 @@ public:
             if constexpr (OneSample) {
                 kept = hn::AndNot(surely_miss(x, y, box), kept);
             }
+            const Int chosen = lanes_of(kept);
             for (int i = 0; i < 3; ++i) {
-                store_packed(kept, x[i], row + (X + i) * stride);
-                store_packed(kept, y[i], row + (Y + i) * stride);
-                store_packed(kept, bits_of(load(&faces.nearness[i][first])),
-                             row + (Nearness + i) * stride);
+                store(shuffled(x[i], chosen), row + (X + i) * stride);
+                store(shuffled(y[i], chosen), row + (Y + i) * stride);
+                store(shuffled(bits_of(load(&faces.nearness[i][first])), chosen),
+                      row + (Nearness + i) * stride);
             }
-            store_packed(kept, lane_numbers() + ints(own.first_face + first),
-                         row + Source * stride);
+            store(chosen + ints(own.first_face + first), row + Source * stride);
             store(ints(own.draw), row + Draw * stride);
             row += count_of(kept);
         }
@@ -224,9 +224,8 @@ private:
         for (int done = 0; done < count;) {
             const int start = slots[first + done];
             const Int offsets = load(slots + first + done) - ints(start);
-            const auto order = hn::IndicesFromVec(int_tag, offsets & ints(lanes - 1));
             const auto pick = [&](int field) HWY_ATTR {
-                return hn::TableLookupLanes(load(at(field, start)), order);
+                return shuffled(load(at(field, start)), offsets & ints(lanes - 1));
             };
             for (int i = 0; i < 3; ++i) {
                 store(to_float(pick(X + i)) * floats(1.0F / subpixels), &group.x[i][first + done]);

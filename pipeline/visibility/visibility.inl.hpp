@@ -99,7 +99,10 @@ private:
         int measured = 0;  // The rows that had been tested when the tile's depth was last measured.
         for (int i = 0; i < count && !occlusion_.hides(entries.nearest_from(i)); ++i) {
             const BinnedCluster& cluster = entries.cluster(i);
-            if (cluster.nearest < waiting_farthest) {
+            // A group that is tested before it is full costs more, so it must be likely to hide
+            // something: the far side of its own mesh, or some of a crowd.
+            if (cluster.nearest < waiting_farthest &&
+                (count > 8 || cluster.draw == entries.cluster(std::max(i - 1, 0)).draw)) {
                 test_waiting(1);
                 waiting_farthest = far_away;
             }
@@ -187,11 +190,12 @@ private:
         visits_.set(setup_, count);
         const DepthTest<Samples> depth_test{
             setup_, table, pass_->layout.pattern, samples, &shader_, tested_, 2 * error_};
-        Visit* const out = passed_.data() + passed_count_;
-        passed_count_ += static_cast<int>((table.draw(tested_).has_holes()
-                                               ? depth_test.template run<true>(visits_, out)
-                                               : depth_test.template run<false>(visits_, out)) -
-                                          out);
+        if (table.draw(tested_).has_holes()) {
+            depth_test.template run<true>(visits_);
+        } else {
+            depth_test.template run<false>(visits_);
+        }
+        passed_count_ += visits_.write_marked(tested_, &passed_[passed_count_]);
         if (starts_covered) {
             insert_all_patches(tested_ + cover);
         }
@@ -250,7 +254,7 @@ private:
     Occlusion<Samples> occlusion_;
     std::optional<int> cover_;  // The place of the group's best occluder.
     float error_ = 0;           // The most that any plane of the tile may be off by.
-    std::vector<Visit> passed_ = std::vector<Visit>(max_passed + 1);
+    std::vector<Visit> passed_ = std::vector<Visit>(max_passed + lanes);
     int passed_count_ = 0;
 };
 
