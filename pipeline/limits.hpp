@@ -16,7 +16,7 @@ constexpr int tile_pixels = tile_width * tile_height;
 constexpr int strip_width = 4;
 constexpr int tile_strips = tile_width / strip_width;
 
-// Clusters are binned by blocks of tiles, which a job never leaves.
+// Clusters are binned by blocks of tiles.
 constexpr int block_tiles = 4;
 constexpr int block_side = block_tiles * tile_width;
 static_assert(tile_width == tile_height);

@@ -155,14 +155,11 @@ HWY_INLINE Float at_least(Float value, Float least) {
 // AVX-512 has these as one instruction each, which compilers do not find from the portable form.
 // clang-format off
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-HWY_INLINE IntMask and_greater(IntMask mask, Int a, Int b) { return {_mm512_mask_cmpgt_epi32_mask(mask.raw, a.raw, b.raw)}; }
 HWY_INLINE FloatMask and_greater(FloatMask mask, Float a, Float b) { return {_mm512_mask_cmp_ps_mask(mask.raw, a.raw, b.raw, _CMP_GT_OQ)}; }
 HWY_INLINE void store_where(IntMask mask, Int value, std::int32_t* to) { hn::BlendedStore(value, mask, int_tag, to); }
 HWY_INLINE void store_where(FloatMask mask, Float value, float* to) { hn::BlendedStore(value, mask, float_tag, to); }
-HWY_INLINE void store_where_negative(Float sign, Int value, std::int32_t* to) { store_where(hn::MaskFromVec(bits_of(sign)), value, to); }
 #else
-template <class Mask, class Lanes> HWY_INLINE Mask and_greater(Mask mask, Lanes a, Lanes b) { return hn::And(mask, a > b); }
-HWY_INLINE void store_where_negative(Float sign, Int value, std::int32_t* to) { store(bits_of(where_negative(sign, from_bits(value), from_bits(load(to)))), to); }
+HWY_INLINE FloatMask and_greater(FloatMask mask, Float a, Float b) { return hn::And(mask, a > b); }
 template <class Mask, class Lanes, class Lane> HWY_INLINE void store_where(Mask mask, Lanes value, Lane* to) { store(choose(mask, value, load(to)), to); }
 #endif
 // clang-format on

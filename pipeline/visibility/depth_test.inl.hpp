@@ -11,13 +11,17 @@
 #endif
 
 #include <array>
+#include <cmath>
 
 #include "pipeline/fragments/shading.inl.hpp"
 #include "pipeline/fragments/weights.inl.hpp"
 #include "pipeline/visibility/exact_depth.inl.hpp"
+#include "pipeline/visibility/inside.inl.hpp"
 #include "pipeline/visibility/spans.inl.hpp"
 
 RST_BEGIN_LANES
+
+constexpr PixelTable<std::int32_t> factor_pixels{coordinate_scale};
 
 template <int Samples>
 struct DepthTest {
@@ -52,8 +56,8 @@ private:
         const std::size_t patch = visit.patch();
         std::array<Int, 3> edges;
         for (int i = 0; i < 3; ++i) {
-            edges[i] = ints(setup.a[i][place]) * int_pixels.x(patch) +
-                       ints(setup.b[i][place]) * int_pixels.y(patch);
+            edges[i] = product(ints(setup.a_factor[i][place]), factor_pixels.x(patch)) +
+                       product(ints(setup.b_factor[i][place]), factor_pixels.y(patch));
         }
         const Float x = float_pixels.x(patch);
         const Float y = float_pixels.y(patch);
@@ -72,46 +76,52 @@ private:
         const Float at_pixel =
             multiply_add(floats(setup.per_x[place]), x, floats(setup.per_y[place]) * y);
 
-        // A margin is negative where the sample is inside, and nearer or nearly so. As integers,
-        // the negative floats that are closest to zero are the least.
-        Int closest = ints(0);
-        std::array<Float, Samples> nearness, margins;
+        // A margin has no sign where the sample is inside, and nearer or nearly so. As unsigned
+        // integers, those that are closest to zero are the least.
+        Word closest = words(0);
+        std::array<Float, Samples> nearness, nearest, margins;
         for (int s = 0; s < Samples; ++s) {
-            IntMask inside = edges[0] > ints(setup.limit[0][s][place]);
-            inside = and_greater(inside, edges[1], ints(setup.limit[1][s][place]));
-            inside = and_greater(inside, edges[2], ints(setup.limit[2][s][place]));
-            if constexpr (Holes) {
-                inside = hn::And(inside, solid[s]);
-            }
+            const Inside inside(edges,
+                                {ints(setup.limit[0][s][place]), ints(setup.limit[1][s][place]),
+                                 ints(setup.limit[2][s][place])});
             nearness[s] = at_pixel + floats(setup.at_sample[s][place]);
-            const Float lead = nearness[s] - load(&samples.nearness[place_of(patch, s)]);
-            margins[s] = hn::IfThenElseZero(for_floats(inside), floats(-doubt) - lead);
-            closest = s == 0 ? bits_of(margins[s]) : smaller(closest, bits_of(margins[s]));
+            if constexpr (Holes) {
+                nearness[s] = choose(for_floats(solid[s]), nearness[s], floats(-HUGE_VALF));
+            }
+            const Float stored = load(&samples.nearness[place_of(patch, s)]);
+            nearest[s] = inside.raise(stored, nearness[s]);
+            margins[s] = inside.mark(nearness[s] - stored + floats(doubt));
+            const Word margin = to_word(bits_of(margins[s]));
+            closest = s == 0 ? margin : smaller(closest, margin);
         }
-        const Int close_call = bits_of(floats(-2 * doubt)) + ints(1);
         const auto slot = static_cast<std::int32_t>(first_slot + place);
         if constexpr (Closely) {
             std::array<IntMask, Samples> close;
             std::array<FloatMask, Samples> passes;
             for (int s = 0; s < Samples; ++s) {
-                close[s] = bits_of(margins[s]) < close_call;
-                passes[s] = for_floats(bits_of(margins[s]) < ints(0));
+                close[s] = is_close(to_word(bits_of(margins[s])));
+                passes[s] = for_floats(bits_of(margins[s]) > ints(-1));
             }
             settle<Samples>(table, samples, pattern, slot, patch, close, passes);
             for (int s = 0; s < Samples; ++s) {
-                margins[s] = hn::VecFromMask(float_tag, passes[s]);
+                store_where(passes[s], nearness[s], &samples.nearness[place_of(patch, s)]);
+                margins[s] = choose(passes[s], floats(1), floats(-1));
             }
-        } else if (HWY_UNLIKELY(!hn::AllFalse(int_tag, closest < close_call))) {
+        } else if (HWY_UNLIKELY(!hn::AllFalse(int_tag, is_close(closest)))) {
             original.template test_closely<Holes>(visit);
             return true;
-        }
-        for (int s = 0; s < Samples; ++s) {
-            // The next triangle mostly reads this at once, and would wait for a masked store.
-            float* const stored = &samples.nearness[place_of(patch, s)];
-            store(where_negative(margins[s], nearness[s], load(stored)), stored);
+        } else {
+            for (int s = 0; s < Samples; ++s) {
+                // The next triangle mostly reads this at once, and would wait for a masked store.
+                store(nearest[s], &samples.nearness[place_of(patch, s)]);
+            }
         }
         samples.owners.give(patch, slot, margins);
-        return !hn::AllFalse(int_tag, closest < ints(0));
+        return !hn::AllTrue(int_tag, to_int(closest) < ints(0));
+    }
+
+    HWY_INLINE IntMask is_close(Word margin) const {
+        return hn::RebindMask(int_tag, margin < to_word(bits_of(floats(2 * doubt))) + words(1));
     }
 };
 

@@ -40,7 +40,7 @@ public:
                 const Int least =
                     smaller(load(&setup.a[i][first]), ints(0)) * ints(size.width - 1) +
                     smaller(load(&setup.b[i][first]), ints(0)) * ints(size.height - 1);
-                covers = hn::And(covers, least > limit);
+                covers = hn::AndNot(least < limit, covers);
             }
             const Float farthest = extreme<false>(setup, first) - floats(setup.error);
             const Float hiding = choose(for_floats(covers), farthest, floats(far_away));

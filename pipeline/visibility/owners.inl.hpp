@@ -33,17 +33,19 @@ public:
         }
     }
 
-    // Gives the slot the samples whose sign bit is set.
+    // Gives the slot the samples whose sign bit is clear.
     HWY_INLINE void give(std::size_t patch, std::int32_t slot,
                          const std::array<Float, Samples>& signs) {
         if constexpr (Samples == 1) {
-            store_where_negative(signs[0], ints(slot), &slots_[place_of(patch, 0)]);
+            std::int32_t* const own = &slots_[place_of(patch, 0)];
+            store(bits_of(where_negative(signs[0], from_bits(load(own)), from_bits(ints(slot)))),
+                  own);
         } else {
             for (int s = 0; s < Samples; s += 2) {
                 const Short both =
                     hn::OddEven(hn::BitCast(short_tag, signs[s + 1]),
                                 hn::BitCast(short_tag, shift_right<16>(bits_of(signs[s]))));
-                const Short pair = choose(both < shorts(0), shorts(slot), pair_at(patch, s / 2));
+                const Short pair = choose(both < shorts(0), pair_at(patch, s / 2), shorts(slot));
                 store(hn::BitCast(int_tag, pair), &slots_[place_of(patch, s / 2)]);
             }
         }

@@ -35,14 +35,14 @@ struct Visit {
 template <class Lane>
 class PixelTable {
 public:
-    constexpr PixelTable() {
+    constexpr explicit PixelTable(int scale = 1) {
         for (int i = 0; i < tile_strips * lanes; ++i) {
             const int column = i / lanes * strip_width + i % strip_width;
-            x_[i] = static_cast<Lane>(column);
+            x_[i] = static_cast<Lane>(column * scale);
         }
         for (int i = 0; i < tile_height * strip_width; ++i) {
             const int row = i / strip_width;
-            y_[i] = static_cast<Lane>(row);
+            y_[i] = static_cast<Lane>(row * scale);
         }
     }
 

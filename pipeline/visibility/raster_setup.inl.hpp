@@ -10,6 +10,7 @@
 #include <array>
 #include <limits>
 
+#include "pipeline/visibility/inside.inl.hpp"
 #include "pipeline/visibility/triangle_table.inl.hpp"
 
 RST_BEGIN_LANES
@@ -19,8 +20,8 @@ using PerTriangle = std::array<Value, group_size>;
 
 template <int Samples>
 struct alignas(64) RasterSetup {
-    // Sample s of the tile's pixel (x, y) is inside edge i if a[i] x + b[i] y > limit[i][s].
-    std::array<PerTriangle<std::int32_t>, 3> a, b;
+    // Sample s of the tile's pixel (x, y) is inside edge i if a[i] x + b[i] y >= limit[i][s].
+    std::array<PerTriangle<std::int32_t>, 3> a, b, a_factor, b_factor;
     std::array<std::array<PerTriangle<std::int32_t>, Samples>, 3> limit;
 
     // The bounding box, in the tile's pixels. A triangle that can be skipped has top > bottom.
@@ -161,6 +162,8 @@ private:
                              const SampleOffsets& pattern, int first) {
         store(edge_a, &a[i][first]);
         store(edge_b, &b[i][first]);
+        store(as_factor(edge_a), &a_factor[i][first]);
+        store(as_factor(edge_b), &b_factor[i][first]);
 
         // The 8 bits that were divided away. Products that overflow still get those right.
         const Word on_line = to_word(edge_a) * to_word(x) + to_word(edge_b) * to_word(y);
@@ -171,7 +174,7 @@ private:
 
         // Samples lie on eighths of a pixel, in which their share of the value fits 32 bits.
         constexpr int eighth_bits = subpixel_bits - 3;
-        const Int whole = ints(-1) - at_origin;
+        const Int whole = hn::Neg(at_origin);
         for (int s = 0; s < Samples; ++s) {
             const Int eighths = shift_right<eighth_bits>(biased) +
                                 edge_a * ints(pattern[s].x >> eighth_bits) +

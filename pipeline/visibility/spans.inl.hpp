@@ -66,7 +66,7 @@ private:
                 limit = smaller(limit, load(&setup.limit[i][s][first]));
             }
             const Int a = load(&setup.a[i][first]);
-            room = a * x + larger(a, ints(0)) * ints(strip_width - 1) - limit - ints(1);
+            room = a * x + larger(a, ints(0)) * ints(strip_width - 1) - limit;
             step = shift_left<2>(a);
             // An upright edge counts as one that leans a very little.
             const Float b = to_float(load(&setup.b[i][first])) + floats(0x1p-30F);

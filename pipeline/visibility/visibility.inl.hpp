@@ -227,8 +227,9 @@ private:
             const auto rank = static_cast<std::int32_t>(passed_[i].slot());
             std::array<Float, Samples> owned;
             for (int s = 0; s < Samples; ++s) {
-                owned[s] = from_bits(hn::VecFromMask(
-                    int_tag, samples.owners.owned(passed_[i].patch(), s, fragments.slots[rank])));
+                owned[s] = choose(
+                    for_floats(samples.owners.owned(passed_[i].patch(), s, fragments.slots[rank])),
+                    floats(1), floats(-1));
             }
             samples.owners.give(passed_[i].patch(), rank, owned);
         }
