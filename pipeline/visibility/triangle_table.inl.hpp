@@ -7,7 +7,10 @@
 #endif
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
+#include <new>
 #include <tuple>
 #include <vector>
 
@@ -77,6 +80,12 @@ public:
 
     // No more can show than a tile has samples. Past the capacity, the rest are cleared away.
     static constexpr int capacity = 16 * tile_pixels + 4096;
+
+    TriangleTable() {
+        if (cells_ == nullptr) {
+            throw std::bad_alloc();
+        }
+    }
 
     void start(const Pass& pass, const cv::Rect& rect) {
         pass_ = &pass;
@@ -241,10 +250,11 @@ private:
     // The odd lines of the cache keep the fields out of each other's sets.
     static constexpr std::size_t stride = capacity + 5 * max_lanes;
 
-    // Most of it is never touched, and so takes no memory. What lies past the end may be loaded,
-    // but is never used.
-    cv::Mat1i memory_ = cv::Mat1i(FieldCount, stride);
-    std::int32_t* cells_ = memory_[0];
+    // Most of it is never touched, and so takes no memory. Spare lanes compute on what lies past
+    // the end, so it starts as zeros: Intel's processors crawl through stray denormal numbers.
+    std::unique_ptr<void, decltype(&std::free)> memory_{
+        std::calloc(FieldCount * stride, sizeof(std::int32_t)), &std::free};
+    std::int32_t* cells_ = static_cast<std::int32_t*>(memory_.get());
     int size_ = 0;
     std::vector<const Piece*> pieces_;
     const Pass* pass_ = nullptr;

@@ -3,6 +3,10 @@
 #include <future>
 #include <limits>
 
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
+
 #include "pipeline/tiles/tile_renderer.hpp"
 #include "tests/rasterizer/targets.hpp"
 #include "tests/support/drawing.hpp"
@@ -320,6 +324,23 @@ TEST(Kernel, DrawsOfDifferentKindsShareAFrame) {
     const Result expected = run(Kernel::Scalar);
     for_each_target([&] { expect_same(run(Kernel::Vector), expected); });
 }
+
+#ifdef __SSE2__
+// As floats, small integers are denormal, which Intel's processors are very slow with.
+TEST(Kernel, ComputesOnNothingThatWasLeftInTheHeap) {
+    for_each_target([] {
+        // The allocator may give the first block back to the system, and keep the second.
+        for (int round = 0; round < 2; ++round) {
+            cv::Mat1i litter(2048, 2048);
+            cv::RNG(1).fill(litter, cv::RNG::UNIFORM, 1, 1000);
+        }
+        LoadedScene loaded(bench::course_triangles(), SamplePattern::Grid2x2, Kernel::Vector, 1);
+        _MM_SET_EXCEPTION_STATE(0);
+        loaded.frame();
+        EXPECT_EQ(_MM_GET_EXCEPTION_STATE() & _MM_EXCEPT_DENORM, 0U) << vector_target();
+    });
+}
+#endif
 
 TEST(Kernel, TwoRasterizersWorkAtOnceFromTwoThreads) {
     const auto is_right_every_time = [](int seed) {
