@@ -17,14 +17,14 @@ double milliseconds_of(const Frame& frame) {
         .count();
 }
 
-std::vector<double> race(const std::vector<Frame>& contenders) {
-    constexpr int rounds = 7;
-    constexpr double turn_milliseconds = 100;
+std::vector<double> race(const std::vector<Frame>& contenders, int rounds,
+                         double turn_milliseconds) {
+    constexpr double very_slow_milliseconds = 500;
     std::vector<std::vector<double>> times(contenders.size());
     for (int round = 0; round < rounds; ++round) {
         for (std::size_t i = 0; i < contenders.size(); ++i) {
             const double first = milliseconds_of(contenders[i]);
-            if (first > 5 * turn_milliseconds) {
+            if (first > very_slow_milliseconds) {
                 times[i].push_back(first);
                 continue;
             }

@@ -17,7 +17,8 @@ double milliseconds_of(const Frame& frame);
 // The contenders take turns, so that a slow spell of the machine hits all. Each turn starts with
 // a frame that warms the caches, and counts only if it is very slow. Returns each one's median
 // frame.
-std::vector<double> race(const std::vector<Frame>& contenders);
+std::vector<double> race(const std::vector<Frame>& contenders, int rounds = 7,
+                         double turn_milliseconds = 100);
 
 class Table {
 public:

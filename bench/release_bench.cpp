@@ -24,7 +24,8 @@ int main(int argc, char** argv) {
                 const cv::Mat channels = difference.reshape(1);
                 const double percent =
                     100.0 * cv::countNonZero(channels > 8) / static_cast<double>(channels.total());
-                const std::vector<double> t = race({ours[i].second, theirs[i].second});
+                // Two versions can be a few percent apart, which only many short turns tell.
+                const std::vector<double> t = race({ours[i].second, theirs[i].second}, 100, 5);
                 table.add(ours[i].first, {t[0], t[1], percent}, {t[1] / t[0]});
             }
         }
