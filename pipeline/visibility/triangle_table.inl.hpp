@@ -82,7 +82,7 @@ public:
     static constexpr int capacity = 16 * tile_pixels + 4096;
 
     TriangleTable() {
-        if (cells_ == nullptr) {
+        if (memory_ == nullptr) {
             throw std::bad_alloc();
         }
     }
@@ -253,8 +253,8 @@ private:
     // Most of it is never touched, and so takes no memory. Spare lanes compute on what lies past
     // the end, so it starts as zeros: Intel's processors crawl through stray denormal numbers.
     std::unique_ptr<void, decltype(&std::free)> memory_{
-        std::calloc(FieldCount * stride, sizeof(std::int32_t)), &std::free};
-    std::int32_t* cells_ = static_cast<std::int32_t*>(memory_.get());
+        std::calloc(FieldCount * stride + max_lanes, sizeof(std::int32_t)), &std::free};
+    std::int32_t* cells_ = cv::alignPtr(static_cast<std::int32_t*>(memory_.get()), 64);
     int size_ = 0;
     std::vector<const Piece*> pieces_;
     const Pass* pass_ = nullptr;
