@@ -37,21 +37,27 @@ struct DepthTest {
     // that the last test decides, which holds up the next one.
     template <bool Holes>
     HWY_NOINLINE void run(VisitList<Samples>& visits) const {
-        const DepthTest test = *this;  // So that the compiler knows that stores leave it alone.
+        const DepthTest test = *this;      // So that the compiler knows that stores leave it alone.
+        PerTriangle<std::int32_t> labels;  // A vector is filled fastest from memory.
+        for (int first = 0; first < group_size; first += lanes) {
+            store(samples.owners.label_of(lane_numbers() + ints(first_slot + first)),
+                  &labels[first]);
+        }
         for (std::size_t i = 0, count = visits.size(); i < count; ++i) {
-            visits.mark(i, test.template test_patch<Holes, false>(visits[i], *this));
+            visits.mark(i, test.template test_patch<Holes, false>(visits[i], labels, *this));
         }
     }
 
 private:
     // The rare patch with a close call is done again here, which leaves the registers to the rest.
     template <bool Holes>
-    HWY_NOINLINE void test_closely(Visit visit) const {
-        test_patch<Holes, true>(visit, *this);
+    HWY_NOINLINE void test_closely(Visit visit, const PerTriangle<std::int32_t>& labels) const {
+        test_patch<Holes, true>(visit, labels, *this);
     }
 
     template <bool Holes, bool Closely>
-    HWY_INLINE bool test_patch(Visit visit, const DepthTest& original) const {
+    HWY_INLINE bool test_patch(Visit visit, const PerTriangle<std::int32_t>& labels,
+                               const DepthTest& original) const {
         const std::size_t place = visit.slot();
         const std::size_t patch = visit.patch();
         std::array<Int, 3> edges;
@@ -76,9 +82,7 @@ private:
         const Float at_pixel =
             multiply_add(floats(setup.per_x[place]), x, floats(setup.per_y[place]) * y);
 
-        // A margin has no sign where the sample is inside, and nearer or nearly so. As unsigned
-        // integers, those that are closest to zero are the least.
-        Word closest = words(0);
+        // A margin has no sign where the sample is inside and nearer.
         std::array<Float, Samples> nearness, nearest, margins;
         for (int s = 0; s < Samples; ++s) {
             const Inside inside(edges,
@@ -90,25 +94,23 @@ private:
             }
             const Float stored = load(&samples.nearness[place_of(patch, s)]);
             nearest[s] = inside.raise(stored, nearness[s]);
-            margins[s] = inside.mark(nearness[s] - stored + floats(doubt));
-            const Word margin = to_word(bits_of(margins[s]));
-            closest = s == 0 ? margin : smaller(closest, margin);
+            margins[s] = inside.difference(nearness[s], stored);
         }
-        const auto slot = static_cast<std::int32_t>(first_slot + place);
         if constexpr (Closely) {
             std::array<IntMask, Samples> close;
             std::array<FloatMask, Samples> passes;
             for (int s = 0; s < Samples; ++s) {
-                close[s] = is_close(to_word(bits_of(margins[s])));
-                passes[s] = for_floats(bits_of(margins[s]) > ints(-1));
+                close[s] = for_ints(magnitude(margins[s]) <= floats(doubt));
+                passes[s] = margins[s] >= floats(-doubt);
             }
+            const auto slot = static_cast<std::int32_t>(first_slot + place);
             settle<Samples>(table, samples, pattern, slot, patch, close, passes);
             for (int s = 0; s < Samples; ++s) {
                 store_where(passes[s], nearness[s], &samples.nearness[place_of(patch, s)]);
                 margins[s] = choose(passes[s], floats(1), floats(-1));
             }
-        } else if (HWY_UNLIKELY(!hn::AllFalse(int_tag, is_close(closest)))) {
-            original.template test_closely<Holes>(visit);
+        } else if (HWY_UNLIKELY(any_may_be_close(leading_bits(margins)))) {
+            original.template test_closely<Holes>(visit, labels);
             return true;
         } else {
             for (int s = 0; s < Samples; ++s) {
@@ -116,12 +118,31 @@ private:
                 store(nearest[s], &samples.nearness[place_of(patch, s)]);
             }
         }
-        samples.owners.give(patch, slot, margins);
-        return !hn::AllTrue(int_tag, to_int(closest) < ints(0));
+        samples.owners.give(patch, ints(labels[place]), margins);
+        return any_is_positive(leading_bits(margins));
     }
 
-    HWY_INLINE IntMask is_close(Word margin) const {
-        return hn::RebindMask(int_tag, margin < to_word(bits_of(floats(2 * doubt))) + words(1));
+    // Without their signs, floats and their leading bits compare as integers do.
+    template <class Lanes, std::size_t Count>
+    HWY_INLINE bool any_may_be_close(const std::array<Lanes, Count>& margins) const {
+        const hn::DFromV<Lanes> tag;
+        Lanes least = hn::AndNot(hn::SignBit(tag), margins[0]);
+        for (std::size_t i = 1; i < Count; ++i) {
+            least = smaller(least, hn::AndNot(hn::SignBit(tag), margins[i]));
+        }
+        using Lane = hn::TFromV<Lanes>;
+        const std::int32_t most = hn::GetLane(bits_of(floats(doubt))) >> (32 - 8 * sizeof(Lane));
+        return !hn::AllTrue(tag, least > hn::Set(tag, static_cast<Lane>(most)));
+    }
+
+    template <class Lanes, std::size_t Count>
+    static HWY_INLINE bool any_is_positive(const std::array<Lanes, Count>& margins) {
+        const hn::DFromV<Lanes> tag;
+        auto all = margins[0] < hn::Zero(tag);
+        for (std::size_t i = 1; i < Count; ++i) {
+            all = hn::And(all, margins[i] < hn::Zero(tag));
+        }
+        return !hn::AllTrue(tag, all);
     }
 };
 

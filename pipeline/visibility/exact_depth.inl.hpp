@@ -66,7 +66,9 @@ HWY_NOINLINE void settle(const TriangleTable& table, const TileSamples<Samples>&
             const ExactDepth other(table, rival != no_slot ? rival : slot);
             for (int s = first; s < Samples; ++s) {
                 const std::size_t place = place_of(patch, s);
-                const IntMask met = hn::And(close[s], samples.owners.owned(patch, s, rival));
+                const IntMask met =
+                    hn::And(close[s], rival != no_slot ? samples.owners.owned(patch, s, rival)
+                                                       : samples.owners.unowned(patch, s));
                 if (hn::AllFalse(int_tag, met)) {
                     continue;
                 }

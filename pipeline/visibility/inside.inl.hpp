@@ -40,8 +40,8 @@ HWY_INLINE Int product(Int a, Int x) {
 }
 #endif
 
-// The lanes in which no edge is below its limit. `mark` sets all bits of the others, and `raise`
-// leaves them as they are.
+// The lanes in which no edge is below its limit. In the others, `difference` is a NaN with all its
+// bits set, and `raise` leaves the value as it is.
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
 class Inside {
 public:
@@ -51,8 +51,8 @@ public:
         }
     }
 
-    HWY_INLINE Float mark(Float value) const {
-        return choose(FloatMask{inside_}, value, from_bits(ints(-1)));
+    HWY_INLINE Float difference(Float a, Float b) const {
+        return choose(FloatMask{inside_}, a - b, from_bits(ints(-1)));
     }
     HWY_INLINE Float raise(Float value, Float least) const {
         return {_mm512_mask_max_ps(value.raw, inside_, least.raw, value.raw)};
@@ -68,13 +68,18 @@ public:
         : outside_(
               hn::Or(hn::Or(edges[0] < limits[0], edges[1] < limits[1]), edges[2] < limits[2])) {}
 
-    HWY_INLINE Float mark(Float value) const {
-        return hn::Or(value, from_bits(hn::VecFromMask(int_tag, outside_)));
+    // On x86 a NaN comes through a subtraction unchanged, so this shares its mark with `raise`.
+    HWY_INLINE Float difference(Float a, Float b) const {
+        return HWY_ARCH_X86 ? mark(a) - b : mark(a - b);
     }
-    // The mark is a NaN. On Intel's processors a blend would take three steps.
+    // On Intel's processors a blend would take three steps.
     HWY_INLINE Float raise(Float value, Float least) const { return at_least(mark(least), value); }
 
 private:
+    HWY_INLINE Float mark(Float value) const {
+        return hn::Or(value, from_bits(hn::VecFromMask(int_tag, outside_)));
+    }
+
     IntMask outside_;
 };
 #endif

@@ -6,6 +6,7 @@
 #define RST_OWNERS_INL
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -17,58 +18,89 @@ RST_BEGIN_LANES
 // No triangle of this pass: the background, or what an earlier pass left.
 constexpr std::int32_t no_slot = -1;
 
+// Each sample's float, cut to the bits that it has in a lane of Owners: its sign and rough size.
+template <std::size_t Samples>
+HWY_INLINE auto leading_bits(const std::array<Float, Samples>& values) {
+    if constexpr (Samples == 1) {
+        return std::array{bits_of(values[0])};
+    } else {
+        std::array<Short, Samples / 2> pairs;
+        for (std::size_t s = 0; s < Samples; s += 2) {
+            pairs[s / 2] = hn::OddEven(hn::BitCast(short_tag, values[s + 1]),
+                                       hn::BitCast(short_tag, shift_right<16>(bits_of(values[s]))));
+        }
+        return pairs;
+    }
+}
+
 // Two samples of a pixel share a lane, the even one in its low half. With their depths, four
 // samples then fit a cache of 32 KiB. A lone sample has the whole lane.
+//
+// A slot is stored as a number that rises from tile to tile, so what earlier tiles left need not be
+// wiped until the numbers run out.
 template <int Samples>
 class Owners {
 public:
-    // Gives the slot all samples of the tile's first pixels.
-    HWY_INLINE void fill(std::size_t pixels, std::int32_t slot) {
-        const Int both = Samples == 1 ? ints(slot) : hn::BitCast(int_tag, shorts(slot));
+    // Leaves every sample with `no_slot`. Each had a slot below `slots_used`.
+    HWY_INLINE void clear(int slots_used) {
+        first_ += slots_used;
+        if (first_ + TriangleTable::capacity > INT16_MAX) {
+            first_ = 1;
+            fill(no_slot);
+        }
+    }
+
+    // What a lane holds if the slot has all its samples.
+    HWY_INLINE Int label_of(Int slot) const {
+        const Int number = slot + ints(first_);
+        return Samples == 1 ? number : number | shift_left<16>(number);
+    }
+
+    HWY_INLINE void fill(std::int32_t slot) {
+        const Int label = label_of(ints(slot));
         for (std::size_t first = 0; first < pairs * sample_stride; first += sample_stride) {
             HWY_UNROLL(4)
-            for (std::size_t i = first; i < first + pixels; i += lanes) {
-                store(both, &slots_[i]);
+            for (std::size_t i = first; i < first + tile_pixels; i += lanes) {
+                store(label, &numbers_[i]);
             }
         }
     }
 
-    // Gives the slot the samples whose sign bit is clear.
-    HWY_INLINE void give(std::size_t patch, std::int32_t slot,
-                         const std::array<Float, Samples>& signs) {
+    // Gives the label's slot the samples whose sign bit is clear.
+    HWY_INLINE void give(std::size_t patch, Int label, const std::array<Float, Samples>& signs) {
         if constexpr (Samples == 1) {
-            std::int32_t* const own = &slots_[place_of(patch, 0)];
-            store(bits_of(where_negative(signs[0], from_bits(load(own)), from_bits(ints(slot)))),
-                  own);
+            std::int32_t* const own = &numbers_[place_of(patch, 0)];
+            store(bits_of(where_negative(signs[0], from_bits(load(own)), from_bits(label))), own);
         } else {
-            for (int s = 0; s < Samples; s += 2) {
-                const Short both =
-                    hn::OddEven(hn::BitCast(short_tag, signs[s + 1]),
-                                hn::BitCast(short_tag, shift_right<16>(bits_of(signs[s]))));
-                const Short pair = choose(both < shorts(0), pair_at(patch, s / 2), shorts(slot));
-                store(hn::BitCast(int_tag, pair), &slots_[place_of(patch, s / 2)]);
+            const std::array<Short, pairs> leading = leading_bits(signs);
+            for (int i = 0; i < pairs; ++i) {
+                const Short pair = choose(leading[i] < shorts(0), pair_at(patch, i),
+                                          hn::BitCast(short_tag, label));
+                store(hn::BitCast(int_tag, pair), &numbers_[place_of(patch, i)]);
             }
         }
     }
 
     HWY_INLINE std::int32_t at(std::size_t pixel, int s) const {
-        return static_cast<std::int16_t>(slots_[s / 2 * sample_stride + pixel] >> s % 2 * 16);
+        const int number = numbers_[s / 2 * sample_stride + pixel] >> s % 2 * 16 & 0xFFFF;
+        return std::max(number - first_, no_slot);
     }
 
     // The pixels of the patch whose sample s the slot has.
     HWY_INLINE IntMask owned(std::size_t patch, int s, std::int32_t slot) const {
-        const Int pair = load(&slots_[place_of(patch, s / 2)]);
-        return (Samples == 1 ? pair : shift_right<16>(s % 2 == 0 ? shift_left<16>(pair) : pair)) ==
-               ints(slot);
+        return numbers_at(patch, s) == ints(first_ + slot);
+    }
+    HWY_INLINE IntMask unowned(std::size_t patch, int s) const {
+        return numbers_at(patch, s) < ints(first_);
     }
 
     HWY_INLINE bool owns_any(std::size_t patch, std::int32_t slot) const {
         if constexpr (Samples == 1) {
             return !hn::AllFalse(int_tag, owned(patch, 0, slot));
         } else {
-            auto any = pair_at(patch, 0) == shorts(slot);
+            auto any = pair_at(patch, 0) == shorts(first_ + slot);
             for (int i = 1; i < pairs; ++i) {
-                any = hn::Or(any, pair_at(patch, i) == shorts(slot));
+                any = hn::Or(any, pair_at(patch, i) == shorts(first_ + slot));
             }
             return !hn::AllFalse(short_tag, any);
         }
@@ -81,7 +113,8 @@ public:
         } else {
             Short counts = shorts(0);
             for (int i = 0; i < pairs; ++i) {
-                counts = counts - hn::VecFromMask(short_tag, pair_at(patch, i) == shorts(slot));
+                counts =
+                    counts - hn::VecFromMask(short_tag, pair_at(patch, i) == shorts(first_ + slot));
             }
             const Int both = hn::BitCast(int_tag, counts);
             return shift_right<16>(both + shift_left<16>(both));
@@ -89,14 +122,20 @@ public:
     }
 
 private:
-    static_assert(TriangleTable::capacity <= INT16_MAX);
+    static_assert(TriangleTable::capacity < INT16_MAX);
     static constexpr int pairs = (Samples + 1) / 2;
 
     HWY_INLINE Short pair_at(std::size_t patch, int i) const {
-        return hn::BitCast(short_tag, load(&slots_[place_of(patch, i)]));
+        return hn::BitCast(short_tag, load(&numbers_[place_of(patch, i)]));
     }
 
-    std::array<std::int32_t, pairs * sample_stride> slots_;
+    HWY_INLINE Int numbers_at(std::size_t patch, int s) const {
+        const Int pair = load(&numbers_[place_of(patch, s / 2)]);
+        return Samples == 1 ? pair : shift_right<16>(s % 2 == 0 ? shift_left<16>(pair) : pair);
+    }
+
+    std::array<std::int32_t, pairs * sample_stride> numbers_{};
+    int first_ = 1;  // The number of slot 0.
 };
 
 RST_END_LANES

@@ -38,7 +38,6 @@ struct alignas(64) TileSamples {
                 store(larger(load(kept + i), floats(far_away)), &nearness[i]);
             }
         }
-        owners.fill(used, no_slot);
         if (size.width % strip_width != 0 || size.height % patch_height != 0) {
             shut_outside(size, {strips * strip_width, patches * patch_height});
         }
@@ -59,7 +58,7 @@ struct alignas(64) TileSamples {
                 store(at_pixel + at_sample[s], &nearness[place_of(patch, s)]);
             }
         }
-        owners.fill(tile_pixels, slot);
+        owners.fill(slot);
     }
 
     // Whether every sample of the box's patches is nearer than this. Mostly it stops at the first.

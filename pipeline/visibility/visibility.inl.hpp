@@ -40,6 +40,7 @@ public:
         pass_ = &pass;
         size_ = rect.size();
         kept_ = kept;
+        samples.owners.clear(table.size());
         table.start(pass, rect);
         occlusion_.reset();
         is_started_ = false;
@@ -231,7 +232,7 @@ private:
                     for_floats(samples.owners.owned(passed_[i].patch(), s, fragments.slots[rank])),
                     floats(1), floats(-1));
             }
-            samples.owners.give(passed_[i].patch(), rank, owned);
+            samples.owners.give(passed_[i].patch(), samples.owners.label_of(ints(rank)), owned);
         }
         const int waiting = table.size() - tested_;
         for (int i = 0; i < shown + waiting; ++i) {
