@@ -60,7 +60,7 @@ void set_distortion(Options& options, Value value) {
             options.distortion = value.numbers(count, expected);
             return;
         } catch (const std::invalid_argument&) {
-            // It may be a longer list.
+            continue;  // It may be a longer list.
         }
     }
     options.distortion = value.numbers(14, expected);

@@ -113,7 +113,7 @@ void FrameFiles::save(std::size_t number, const Frame& frame) {
     add(options_.picture, frame.color);
     app::save(files, inputs_);
 
-    const std::lock_guard<std::mutex> lock(counting_);
+    const std::scoped_lock lock(counting_);
     if (has_missed) {
         missed_.push_back(number);
     }

@@ -117,7 +117,7 @@ std::optional<std::string> decode(std::string_view bytes, Encoding encoding) {
 }
 
 void without_interruption(const std::function<void()>& work) {
-    const std::lock_guard<std::mutex> lock(uninterrupted);
+    const std::scoped_lock lock(uninterrupted);
     work();
 }
 
@@ -266,7 +266,7 @@ std::optional<std::string> decode(std::string_view bytes, Encoding encoding) {
 
 void without_interruption(const std::function<void()>& work) {
     static std::mutex turns;
-    const std::lock_guard<std::mutex> lock(turns);
+    const std::scoped_lock lock(turns);
     const auto hold = [](int signal) { held_signal = signal; };
     const Handler interrupt(SIGINT, hold);
     const Handler terminate(SIGTERM, hold);
@@ -300,7 +300,7 @@ bool finishes_in_a_copy(const std::function<void()>& work) {
         try {
             work();
         } catch (...) {
-            // The caller's own run will throw it again.
+            std::_Exit(0);  // The caller's own run will throw it again.
         }
         std::_Exit(0);
     }

@@ -121,6 +121,9 @@ Scene::Scene(const Scene& other) : Scene() {
 }
 
 Scene& Scene::operator=(const Scene& other) {
+    if (this == &other) {
+        return *this;
+    }
     settings = other.settings;
     state_->store.share_buffers_of(other.state_->store);
     state_->meshes = other.state_->meshes;

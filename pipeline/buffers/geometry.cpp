@@ -182,7 +182,7 @@ Bounds bounds_of(const Face* begin, const Face* end, const Eigen::Vector3f* posi
 }  // namespace
 
 void Geometry::make_clusters(const Crew& crew) const {
-    const std::lock_guard<std::mutex> lock(indices_->ordering);
+    const std::scoped_lock lock(indices_->ordering);
     if (has_clusters_) {
         return;
     }

@@ -91,7 +91,7 @@ std::array<std::array<float, 3>, 3> normal_matrix(const Matrix& m) {
 
 }  // namespace
 
-const Eigen::Matrix4f& checked_matrix(const Eigen::Matrix4f& matrix, const char* name) {
+Eigen::Matrix4f checked_matrix(const Eigen::Matrix4f& matrix, const char* name) {
     if (!matrix.allFinite()) {
         throw std::invalid_argument(std::string("the ") + name +
                                     " matrix is not finite: look for a division by zero or an "

@@ -63,7 +63,7 @@ double plane_distance(const ClipPosition& position, ClipPlane plane);
 float distance_of(float nearness, bool perspective);
 
 // Returns the matrix, or throws std::invalid_argument if it is not finite or its last row is zero.
-const Eigen::Matrix4f& checked_matrix(const Eigen::Matrix4f& matrix, const char* name);
+Eigen::Matrix4f checked_matrix(const Eigen::Matrix4f& matrix, const char* name);
 
 Transform make_transform(const Eigen::Matrix4f& model, const Eigen::Matrix4f& view,
                          const Eigen::Matrix4f& projection, int width, int height, bool depth_clip);

@@ -54,7 +54,7 @@ private:
         return only;
     }
 
-    std::lock_guard<std::mutex> turn_;
+    std::scoped_lock<std::mutex> turn_;
     bool owns_logger_;
     bool saw_dropped_faces_ = false;
 };

@@ -77,8 +77,9 @@ std::optional<Number> parse(std::string_view word) {
         word.remove_prefix(1);
     }
     Number value{};
-    const char* end = word.data() + word.size();
-    const std::from_chars_result result = std::from_chars(word.data(), end, value);
+    const char* const begin = word.data();
+    const char* const end = begin + word.size();
+    const std::from_chars_result result = std::from_chars(begin, end, value);
     if (result.ec != std::errc() || result.ptr != end) {
         return std::nullopt;
     }

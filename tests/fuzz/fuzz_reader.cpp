@@ -37,8 +37,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     try {  // Our changes to a Collada file's text take any bytes.
         rst::readers::collada_for_assimp(std::string(bytes));
-    } catch (const std::runtime_error&) {
-        // It may refuse them.
+    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it may refuse them.
     }
     rst::LoadCallbacks callbacks;
     callbacks.around_assimp = [](const auto& /*parse*/) {};  // It is not ours to fuzz.

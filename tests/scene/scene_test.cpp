@@ -57,6 +57,7 @@ TEST(SceneMaps, BelongToEachPixelsTrueRayThroughEveryKindOfLens) {
     add_soup(soup, random, 150, 3);
     const RayOracle oracle(soup);
     std::vector<Vector3d> vertices;
+    vertices.reserve(soup.positions.size());
     for (const Vector3f& position : soup.positions) {
         vertices.emplace_back(position.cast<double>());
     }
