@@ -36,6 +36,8 @@ struct UnclusteredTriangle {
 template <class Entry, int ChunkSize>
 class Bins {
 public:
+    static constexpr int chunk_size = ChunkSize;
+
     Bins() = default;
     Bins(const Bins&) = delete;  // The copy's bins would lead into this one's chunks.
     Bins(Bins&&) = default;      // NOLINT(performance-noexcept-move-constructor): as its deque.
@@ -55,6 +57,14 @@ public:
     }
 
     bool is_empty(std::size_t tile) const { return bins_[tile].last == nullptr; }
+
+    std::size_t size(std::size_t tile) const {
+        return bins_[tile].chunks * std::size_t{ChunkSize} + bins_[tile].used - ChunkSize;
+    }
+    // The chunk that is visited first, or null.
+    const Entry* newest(std::size_t tile) const {
+        return tile < bins_.size() && !is_empty(tile) ? bins_[tile].last->entries.data() : nullptr;
+    }
 
     template <class Visit>
     void for_each_in(std::size_t tile, const Visit& visit) const {
@@ -76,6 +86,7 @@ private:
     struct Bin {
         Chunk* last = nullptr;
         int used = ChunkSize;  // Of the last chunk.
+        int chunks = 0;
     };
 
     void add_chunk(Bin& bin) {
@@ -86,6 +97,7 @@ private:
         chunk->previous = bin.last;
         bin.last = chunk;
         bin.used = 0;
+        ++bin.chunks;
     }
 
     std::vector<Bin> bins_;
@@ -97,7 +109,7 @@ private:
 struct alignas(64) BinStore {
     bool is_open = false;
     Bins<BinnedCluster, 31> clusters;
-    Bins<std::uint32_t, 30> unclustered;  // Places in `triangles`.
+    Bins<std::uint32_t, 62> unclustered;  // Places in `triangles`.
     std::vector<UnclusteredTriangle> triangles;
     std::vector<ClippedTriangle> clipped_triangles;
     std::vector<float> weights;  // A guess at the work in each tile.

@@ -154,6 +154,7 @@ void Binner::add_each_face(const DrawCall& draw, const BinnedCluster& cluster, b
     ProjectedFaces projected;
     Outcodes codes;
     code_.project(draw, faces, cluster.face_count, projected, may_clip ? &codes : nullptr);
+    code_.bound(layout_, cluster.face_count, projected);
     for (int i = 0; i < cluster.face_count; ++i) {
         if (may_clip && codes.any[i] != 0) {
             if (codes.all[i] == 0) {
@@ -161,35 +162,37 @@ void Binner::add_each_face(const DrawCall& draw, const BinnedCluster& cluster, b
             }
             continue;
         }
+        const std::int32_t columns = projected.columns[i];
+        const std::int32_t rows = projected.rows[i];
+        const PixelBox box{std::max(columns >> 16, region_.left), std::max(rows >> 16, region_.top),
+                           std::min(columns & 0xFFFF, region_.right),
+                           std::min(rows & 0xFFFF, region_.bottom)};
         const auto [a, b, c] = projected.corners(i);
-        if (draw.culling == Culling::None ||
-            !draw.culls(faces[i].triangle, signed_double_area(a, b, c))) {
+        if (!is_empty(box) && (draw.culling == Culling::None ||
+                               !draw.culls(faces[i].triangle, signed_double_area(a, b, c)))) {
             UnclusteredTriangle& triangle = store_.triangles.emplace_back();
             triangle = {{a, b, c}, cluster.draw, cluster.first_face + i};
-            place_last();
+            place_last(box);
         }
     }
 }
 
 void Binner::add_clipped(const DrawCall& draw, int draw_index, int triangle) {
     for (const ClippedTriangle& clipped : project_triangle(draw, triangle)) {
-        store_.triangles.push_back({clipped.corners, draw_index,
-                                    ~static_cast<std::int32_t>(store_.clipped_triangles.size())});
-        if (place_last()) {
+        const auto& [a, b, c] = clipped.corners;
+        const PixelBox box = pixels_of(std::min({a.x, b.x, c.x}), std::min({a.y, b.y, c.y}),
+                                       std::max({a.x, b.x, c.x}), std::max({a.y, b.y, c.y}));
+        if (!is_empty(box)) {
+            store_.triangles.push_back(
+                {clipped.corners, draw_index,
+                 ~static_cast<std::int32_t>(store_.clipped_triangles.size())});
             store_.clipped_triangles.push_back(clipped);
+            place_last(box);
         }
     }
 }
 
-inline bool Binner::place_last() {
-    const auto& [a, b, c] = store_.triangles.back().corners;
-    const PixelBox box =
-        pixels_of(std::min(std::min(a.x, b.x), c.x), std::min(std::min(a.y, b.y), c.y),
-                  std::max(std::max(a.x, b.x), c.x), std::max(std::max(a.y, b.y), c.y));
-    if (is_empty(box)) {
-        store_.triangles.pop_back();
-        return false;
-    }
+inline void Binner::place_last(const PixelBox& box) {
     const int first_row = box.top / tile_height;
     const int last_row = box.bottom / tile_height;
     if (last_row - first_row < 2 || box.left / tile_width == box.right / tile_width) {
@@ -197,9 +200,8 @@ inline bool Binner::place_last() {
             add_to_row(row, box.left, box.right, small_face_weight);
         }
     } else {
-        add_by_rows({a, b, c}, box);
+        add_by_rows(store_.triangles.back().corners, box);
     }
-    return true;
 }
 
 // Takes only the tiles between the triangle's sides, which for a sliver is few of its box's.

@@ -32,8 +32,7 @@ private:
     void add_whole(const BinnedCluster& cluster, const PixelBox& box);
     void add_each_face(const DrawCall& draw, const BinnedCluster& cluster, bool may_clip);
     void add_clipped(const DrawCall& draw, int draw_index, int triangle);
-    // Bins the store's last triangle, or takes it back and returns false if it is in no tile.
-    bool place_last();
+    void place_last(const PixelBox& box);  // The store's last triangle.
     void add_by_rows(std::array<ScreenVertex, 3> corners, const PixelBox& box);
     void add_to_row(int row, int left, int right, float weight);
     bool has_room();

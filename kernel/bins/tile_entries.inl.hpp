@@ -46,25 +46,27 @@ public:
         unclustered.clear();
         for (const BinStore& store : pass.stores) {
             if (store.is_open && !store.triangles.empty()) {
-                store.unclustered.for_each_in(tile, [&](std::uint32_t place) {
-                    Unclustered& entry = unclustered.emplace_back();
-                    entry.triangle = &store.triangles[place];
-                    entry.store = &store;
-                });
+                // The next tile's were written long ago, and have left the cache.
+                const std::uint32_t* const next = store.unclustered.newest(tile + 1);
+                for (int i = 0; next != nullptr && i < decltype(store.unclustered)::chunk_size;
+                     i += 15) {
+                    hwy::Prefetch(next + i);
+                }
+                const std::size_t before = unclustered.size();
+                unclustered.resize(before + store.unclustered.size(tile));
+                Unclustered* entry = unclustered.data() + before;
+                store.unclustered.for_each_in(
+                    tile, [&, first = store.triangles.data()](std::uint32_t place) HWY_ATTR {
+                        *entry++ = {first + place, &store};
+                    });
             }
         }
-        const auto reaches = [](Int span, int start, int length) HWY_ATTR {
-            return hn::AndNot((span & ints(0xFFFF)) < ints(start),
-                              span < ints((start + length) << 16));
-        };
         const auto count = static_cast<int>(found_.size());
         std::int32_t* out = chosen_.data();
         for (int first = 0; first < count; first += lanes) {
             const Int places = lane_numbers() + ints(first);
-            const IntMask chosen =
-                hn::And(hn::And(reaches(load(&columns_[first]), rect.x, rect.width),
-                                reaches(load(&rows_[first]), rect.y, rect.height)),
-                        places < ints(count));
+            const IntMask chosen = hn::And(reach(load(&columns_[first]), load(&rows_[first]), rect),
+                                           places < ints(count));
             store_packed(chosen, places, out);
             out += count_of(chosen);
         }

@@ -147,6 +147,15 @@ template <class Mask, class Lanes, class Lane> HWY_INLINE void store_where(Mask 
 #endif
 // clang-format on
 
+// Into the second-level cache, which can wait for more lines at once than the first.
+HWY_INLINE void prefetch_far(const void* address) {
+#if HWY_ARCH_X86
+    _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T1);
+#else
+    hwy::Prefetch(static_cast<const char*>(address));
+#endif
+}
+
 // For assertions: whether the lanes that count are all from `least` to `most`.
 [[maybe_unused]] HWY_INLINE bool are_within(IntMask counts, Int value, std::int64_t least,
                                             std::int64_t most) {

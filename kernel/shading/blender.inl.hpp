@@ -36,7 +36,7 @@ public:
         }
         for (int i = 0; i < entries.cluster_count(); ++i) {
             if (const BinnedCluster& cluster = entries.cluster(i); takes(cluster.draw)) {
-                table_.add<Samples == 1>(cluster, cache_.project(pass, cluster));
+                table_.add(cluster, cache_.project(pass, cluster));
             }
         }
         add_waiting();
@@ -87,18 +87,12 @@ private:
                               const SampleOffsets& pattern, const float* kept) {
         const std::size_t place = entry.index();
         const std::size_t stamp = entry.stamp();
-        std::array<Int, 3> edges;
-        for (int i = 0; i < 3; ++i) {
-            edges[i] = product(ints(setup_.a_factor[i][place]), factor_pixels.x(stamp)) +
-                       product(ints(setup_.b_factor[i][place]), factor_pixels.y(stamp));
-        }
+        const std::array<Int, 3> edges = setup_.edges_on(place, stamp);
         const Float absent = floats(nothing_drawn);
         Float nearest = absent;
         StampLayer& layer = layers_.emplace_back();
         for (int s = 0; s < Samples; ++s) {
-            const Inside inside(edges,
-                                {ints(setup_.limit[0][s][place]), ints(setup_.limit[1][s][place]),
-                                 ints(setup_.limit[2][s][place])});
+            const Inside inside = setup_.inside(edges, place, s);
             Float depth = inside.raise(absent, exact.at(stamp, pattern[s]));
             depth = choose(depth < load(kept + place_of(stamp, s)), absent, depth);
             store(depth, layer.inverse_depth[s].data());

@@ -33,8 +33,8 @@ HWY_INLINE void prefetch_tile(const cv::Rect& rect, const cv::Mat& picture) {
     const std::size_t row_bytes = rect.width * picture.step[1];
     const std::uint8_t* row = pixel_of(picture, rect.x, rect.y);
     for (int y = 0; y < rect.height; ++y, row += picture.step[0]) {
-        hwy::Prefetch(row + row_bytes / 3);  // The row's start came with the tile on the left.
-        hwy::Prefetch(row + row_bytes - 1);
+        prefetch_far(row + row_bytes / 3);  // The row's start came with the tile on the left.
+        prefetch_far(row + row_bytes - 1);
     }
 }
 

@@ -64,6 +64,7 @@ namespace {
 
 #include "kernel/vertices/cluster_view.inl.hpp"
 #include "kernel/vertices/project.inl.hpp"
+#include "kernel/vertices/boxes.inl.hpp"
 
 #include "kernel/bins/tile_entries.inl.hpp"
 
@@ -98,8 +99,10 @@ HWY_AFTER_NAMESPACE();
 
 namespace rst::kernel::HWY_NAMESPACE {
 const VectorCode* code_for_target() {
-    static const VectorCode code{
-        hwy::TargetName(HWY_TARGET), {view_clusters, project_faces}, add_to_z_buffer, make_worker};
+    static const VectorCode code{hwy::TargetName(HWY_TARGET),
+                                 {view_clusters, project_faces, bound_faces},
+                                 add_to_z_buffer,
+                                 make_worker};
     return &code;
 }
 }  // namespace rst::kernel::HWY_NAMESPACE

@@ -8,16 +8,22 @@
 
 #include "kernel/vertices/clusters.hpp"
 #include "pipeline/clip.hpp"
+#include "pipeline/samples.hpp"
 
 namespace rst::kernel {
 
 template <class Value>
 using PerFace = std::array<Value, max_cluster_size>;
 
+constexpr std::int32_t no_columns = INT16_MAX << 16;
+
 // Up to a cluster's worth of triangles on the screen.
 struct alignas(64) ProjectedFaces {
     std::array<PerFace<std::int32_t>, 3> x, y;
     std::array<PerFace<float>, 3> inverse_depth;
+    // The frame's pixels in which each may cover a sample: the first in the upper half, and the
+    // last in the lower. One that surely covers none has `no_columns`.
+    PerFace<std::int32_t> columns, rows;
 
     std::array<ScreenVertex, 3> corners(int i) const {
         return {{{x[0][i], y[0][i], inverse_depth[0][i]},
@@ -52,6 +58,8 @@ struct VertexCode {
     // `spare_faces` more must be readable. The outcodes may be null.
     void (*project)(const DrawCall& draw, const Face* faces, int count, ProjectedFaces& projected,
                     Outcodes* codes);
+    // Then this sets their columns and rows.
+    void (*bound)(const FrameLayout& frame, int count, ProjectedFaces& projected);
 };
 
 // The plain loop's steps, for one triangle or one of its edges.

@@ -10,6 +10,7 @@ public:
             tags_[place] = {pass.number, cluster.draw, cluster.number};
             project_faces(pass.draws[cluster.draw], faces_of(pass, cluster), cluster.face_count,
                           projected_[place], nullptr);
+            bound_faces(pass.layout, cluster.face_count, projected_[place]);
         }
         return projected_[place];
     }

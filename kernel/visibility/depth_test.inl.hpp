@@ -4,8 +4,6 @@
 // plain loop's own formula decides. So the winner is always the plain loop's, in any order of
 // drawing.
 
-constexpr PixelTable<std::int32_t> factor_pixels{coordinate_scale};
-
 template <int Samples>
 struct DepthTest {
     const RasterSetup<Samples>& setup;
@@ -44,11 +42,7 @@ private:
                                const DepthTest& original) const {
         const std::size_t place = entry.index();
         const std::size_t stamp = entry.stamp();
-        std::array<Int, 3> edges;
-        for (int i = 0; i < 3; ++i) {
-            edges[i] = product(ints(setup.a_factor[i][place]), factor_pixels.x(stamp)) +
-                       product(ints(setup.b_factor[i][place]), factor_pixels.y(stamp));
-        }
+        const std::array<Int, 3> edges = setup.edges_on(place, stamp);
         const Float x = float_pixels.x(stamp);
         const Float y = float_pixels.y(stamp);
         std::array<IntMask, Samples> solid;
@@ -69,9 +63,7 @@ private:
         // A margin has no sign where the sample is inside and nearer.
         std::array<Float, Samples> inverse_depth, nearest, margins;
         for (int s = 0; s < Samples; ++s) {
-            const Inside inside(edges,
-                                {ints(setup.limit[0][s][place]), ints(setup.limit[1][s][place]),
-                                 ints(setup.limit[2][s][place])});
+            const Inside inside = setup.inside(edges, place, s);
             inverse_depth[s] = at_pixel + floats(setup.at_sample[s][place]);
             if constexpr (Holes) {
                 inverse_depth[s] =

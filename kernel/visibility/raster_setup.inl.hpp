@@ -4,6 +4,8 @@
 template <class Value>
 using PerTriangle = std::array<Value, group_size>;
 
+constexpr PixelTable<std::int32_t> factor_pixels{coordinate_scale};
+
 template <int Samples>
 struct alignas(64) RasterSetup {
     // Sample s of the tile's pixel (x, y) is inside edge i if a[i] x + b[i] y >= limit[i][s].
@@ -51,6 +53,19 @@ struct alignas(64) RasterSetup {
             errors = choose(for_floats(drawn), larger(errors, own_error), errors);
         }
         error = largest_lane(errors);
+    }
+
+    // a x + b y at a stamp's pixels, and then whether their sample s is inside.
+    HWY_INLINE std::array<Int, 3> edges_on(std::size_t place, std::size_t stamp) const {
+        const auto edge = [&](int i) HWY_ATTR {
+            return product(ints(a_factor[i][place]), factor_pixels.x(stamp)) +
+                   product(ints(b_factor[i][place]), factor_pixels.y(stamp));
+        };
+        return {edge(0), edge(1), edge(2)};
+    }
+    HWY_INLINE Inside inside(const std::array<Int, 3>& edges, std::size_t place, int s) const {
+        return {edges,
+                {ints(limit[0][s][place]), ints(limit[1][s][place]), ints(limit[2][s][place])}};
     }
 
 private:

@@ -1,58 +1,5 @@
 // The triangles of a tile that may cover a sample, projected. Each is known by its index here.
 
-// The pixels that have a sample within the triangles' extent, cut to a tile.
-struct PixelBoxes {
-    HWY_INLINE PixelBoxes(const std::array<Int, 3>& x, const std::array<Int, 3>& y, int margin,
-                          cv::Size size) {
-        const auto first = [&](const std::array<Int, 3>& v) HWY_ATTR {
-            const Int low = smaller(smaller(v[0], v[1]), v[2]);
-            return larger(shift_right<subpixel_bits>(low + ints(margin - 1)), ints(0));
-        };
-        const auto last = [&](const std::array<Int, 3>& v, int side) HWY_ATTR {
-            const Int high = larger(larger(v[0], v[1]), v[2]);
-            return smaller(shift_right<subpixel_bits>(high - ints(margin)), ints(side - 1));
-        };
-        left = first(x);
-        top = first(y);
-        right = last(x, size.width);
-        bottom = last(y, size.height);
-    }
-
-    Int left, top, right, bottom;
-};
-
-// With one sample a pixel, most very small triangles cover none even of the pixels in their box.
-// This finds those whose box is at most 2x2, and has each centre strictly outside some edge. Their
-// products are small enough to be exact in float.
-HWY_INLINE IntMask surely_miss(const std::array<Int, 3>& x, const std::array<Int, 3>& y,
-                               const PixelBoxes& box) {
-    std::array<Float, 3> dx, dy;
-    Float reach = floats(0);
-    for (int i = 0; i < 3; ++i) {
-        dx[i] = to_float(x[i] - (shift_left<subpixel_bits>(box.left) + ints(pixel_center.x)));
-        dy[i] = to_float(y[i] - (shift_left<subpixel_bits>(box.top) + ints(pixel_center.y)));
-        reach = larger(reach, larger(magnitude(dx[i]), magnitude(dy[i])));
-    }
-    FloatMask misses = reach < floats(2 * subpixels);
-    if (hn::AllFalse(float_tag, misses)) {
-        return for_ints(misses);
-    }
-    std::array<std::array<Float, 3>, 4> values;  // By pixel, then edge.
-    for (int i = 0; i < 3; ++i) {
-        const int j = (i + 1) % 3;
-        const int k = (i + 2) % 3;
-        values[0][i] = dx[j] * dy[k] - dy[j] * dx[k];
-        values[1][i] = multiply_add(dy[j] - dy[k], floats(subpixels), values[0][i]);
-        values[2][i] = multiply_add(dx[k] - dx[j], floats(subpixels), values[0][i]);
-        values[3][i] = multiply_add(dx[k] - dx[j], floats(subpixels), values[1][i]);
-    }
-    for (const auto& [a, b, c] : values) {
-        misses =
-            and_greater(misses, floats(0), smaller(smaller(a, b), c) * larger(larger(a, b), c));
-    }
-    return for_ints(misses);
-}
-
 class TriangleTable {
 public:
     // x and y are subpixels from the tile's top left corner. Floats are kept as their bits.
@@ -109,34 +56,24 @@ public:
     }
 
     // Those of the cluster's faces that reach the tile.
-    template <bool OneSample>
     HWY_INLINE void add(const BinnedCluster& cluster, const ProjectedFaces& faces) {
         const Int origin_x = ints(rect_.x * subpixels);
         const Int origin_y = ints(rect_.y * subpixels);
-        const int margin = pass_->layout.pattern.margin;
-        const cv::Size size = rect_.size();
+        const cv::Rect rect = rect_;
         const BinnedCluster own = cluster;
         std::int32_t* const start = at(0, size_);
         std::int32_t* row = start;
         for (int first = 0; first < own.face_count; first += lanes) {
-            std::array<Int, 3> x, y;
-            for (int i = 0; i < 3; ++i) {
-                x[i] = load(&faces.x[i][first]) - origin_x;
-                y[i] = load(&faces.y[i][first]) - origin_y;
-            }
-            const PixelBoxes box(x, y, margin, size);
-            IntMask kept = hn::AndNot(hn::Or(box.left > box.right, box.top > box.bottom),
-                                      lane_numbers() < ints(own.face_count - first));
+            const IntMask kept = reach(load(&faces.columns[first]), load(&faces.rows[first]), rect);
             if (hn::AllFalse(int_tag, kept)) {
                 continue;
             }
-            if constexpr (OneSample) {
-                kept = hn::AndNot(surely_miss(x, y, box), kept);
-            }
             const Int chosen = lanes_of(kept);
             for (int i = 0; i < 3; ++i) {
-                store(shuffled(x[i], chosen), row + (X + i) * stride);
-                store(shuffled(y[i], chosen), row + (Y + i) * stride);
+                store(shuffled(load(&faces.x[i][first]), chosen) - origin_x,
+                      row + (X + i) * stride);
+                store(shuffled(load(&faces.y[i][first]), chosen) - origin_y,
+                      row + (Y + i) * stride);
                 store(shuffled(bits_of(load(&faces.inverse_depth[i][first])), chosen),
                       row + (InverseDepth + i) * stride);
             }
@@ -161,9 +98,29 @@ public:
         }
         row[Draw * stride] = triangle.draw;
         row[Source * stride] = triangle.source;
+        hwy::Prefetch(clusters_of(pass_->draws[triangle.draw]).faces +
+                      std::max(triangle.source, 0));
         if (HWY_UNLIKELY(triangle.source < 0)) {
             row[Source * stride] = ~static_cast<std::int32_t>(clipped_triangles_.size());
             clipped_triangles_.push_back(&store.clipped_triangles[~triangle.source]);
+        }
+    }
+
+    // Unclustered triangles have their vertices all over memory. Asked for before the depth test,
+    // those of the rows from `first` on arrive in time for shading.
+    HWY_INLINE void prefetch_vertices(int first) const {
+        const DrawCall& own = draw(first);
+        const auto& attribute = own.colors != nullptr ? own.colors : own.normals;
+        const Eigen::Vector3f* const values = pass_->output.maps != nullptr || attribute == nullptr
+                                                  ? own.geometry->positions()
+                                                  : attribute->data();
+        const Face* const faces = clusters_of(own).faces;
+        const std::int32_t* const sources = at(Source, 0);
+        const std::int32_t* const draws = at(Draw, 0);
+        for (int i = first; i < size_ && draws[i] == draws[first]; ++i) {
+            const Face& face = faces[std::max(sources[i], 0)];
+            prefetch_far(values + face.vertices[0]);
+            prefetch_far(values + face.vertices[2] + 1);
         }
     }
 

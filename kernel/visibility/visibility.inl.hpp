@@ -72,8 +72,12 @@ private:
             keep_holes_apart(unclustered[i].triangle->draw);
             table.add(*unclustered[i].triangle, *unclustered[i].store);
             if (table.size() - tested_ == group_size) {
+                table.prefetch_vertices(tested_);
                 test_waiting(group_size);
             }
+        }
+        if (table.size() - tested_ > group_size / 4) {
+            table.prefetch_vertices(tested_);
         }
     }
 
@@ -111,7 +115,7 @@ private:
             }
             waiting_farthest = std::max(waiting_farthest, cluster.farthest);
             keep_holes_apart(cluster.draw);
-            table.add<Samples == 1>(cluster, cache_.project(*pass_, cluster));
+            table.add(cluster, cache_.project(*pass_, cluster));
             test_waiting(group_size);
         }
     }
