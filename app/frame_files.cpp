@@ -14,18 +14,15 @@ namespace fs = std::filesystem;
 // 0 means background, so a depth that would round to it does not fit either.
 cv::Mat to_16_bits(const cv::Mat& depth, double scale, const fs::path& file) {
     cv::Mat1w result(depth.size());
-    float nearest = HUGE_VALF;
-    float farthest = 0;
-    std::transform(depth.ptr<float>(), depth.ptr<float>() + depth.total(), result[0],
-                   [&](float value) {
-                       if (value == 0) {
-                           return ushort{0};
-                       }
-                       nearest = std::min(nearest, value);
-                       farthest = std::max(farthest, value);
-                       return cv::saturate_cast<ushort>(value * scale);
-                   });
-    if (farthest > 0 && (nearest * scale <= 0.5 || farthest * scale >= 65535.5)) {
+    cv::Mat1d scaled;  // In float, some would round the other way.
+    for (int y = 0; y < depth.rows; ++y) {
+        depth.row(y).convertTo(scaled, CV_64F, scale);
+        scaled.convertTo(result.row(y), CV_16U);
+    }
+    const double farthest = cv::norm(depth, cv::NORM_INF);
+    if (farthest * scale >= 65535.5 || cv::countNonZero(result) < cv::countNonZero(depth)) {
+        double nearest = 0;
+        cv::minMaxLoc(depth, &nearest, nullptr, nullptr, nullptr, depth != 0);
         std::ostringstream message;
         message << "depths from " << nearest << " to " << farthest << " times " << scale
                 << " do not fit a 16-bit PNG (1 to 65535): try --depth-scale "

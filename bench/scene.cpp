@@ -36,13 +36,13 @@ LoadedScene::LoadedScene(Scene scene, SamplePattern pattern, Kernel kernel, int 
         surface.shader = point_light;
     }
     if (!scene.colors.empty()) {
-        surface.colors = target.load_colors(std::move(scene.colors));
+        surface.colors = target.load_colors(scene.colors);
     }
     if (!scene.normals.empty()) {
-        surface.normals = target.load_normals(std::move(scene.normals));
+        surface.normals = target.load_normals(scene.normals);
     }
     if (!scene.texture.empty()) {
-        surface.tex_coords = target.load_tex_coords(std::move(scene.tex_coords));
+        surface.tex_coords = target.load_tex_coords(scene.tex_coords);
         surface.texture = target.load_texture(scene.texture, scene.texture_options);
     }
 }

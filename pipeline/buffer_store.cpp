@@ -20,10 +20,14 @@ void check_count(std::size_t count) {
     }
 }
 
-template <class Value>
-auto vertex_buffer(const std::vector<Value>& values) {
+template <class Value, class Convert>
+auto vertex_buffer(const std::vector<Value>& values, const Convert& convert) {
     check_count(values.size());
-    return std::make_shared<VertexBuffer<Value>>(values);
+    return std::make_shared<VertexBuffer<Value>>(values, convert);
+}
+
+auto position_buffer(const std::vector<Eigen::Vector3f>& positions) {
+    return vertex_buffer(positions, [](const Eigen::Vector3f& position) { return position; });
 }
 
 auto index_buffer(std::vector<Eigen::Vector3i> triangles, std::vector<bool> reversed = {}) {
@@ -47,35 +51,30 @@ auto index_buffer(std::vector<Eigen::Vector3i> triangles, std::vector<bool> reve
     return buffer;
 }
 
-auto color_buffer(std::vector<Eigen::Vector3f> colors) {
-    for (Eigen::Vector3f& color : colors) {
-        color = checked_rgb(color) / 255;
-    }
-    return vertex_buffer(colors);
+auto color_buffer(const std::vector<Eigen::Vector3f>& colors) {
+    return vertex_buffer(colors, [](const Eigen::Vector3f& color) -> Eigen::Vector3f {
+        return checked_rgb(color) / 255;
+    });
 }
 
-auto normal_buffer(std::vector<Eigen::Vector3f> normals) {
-    for (Eigen::Vector3f& normal : normals) {
-        if (!normal.allFinite()) {
-            throw std::invalid_argument("a normal is not finite");
-        }
+auto normal_buffer(const std::vector<Eigen::Vector3f>& normals) {
+    return vertex_buffer(normals, [](const Eigen::Vector3f& normal) -> Eigen::Vector3f {
         const Eigen::Vector3d n = normal.cast<double>();
         const double length = std::sqrt(n.x() * n.x() + n.y() * n.y() + n.z() * n.z());
-        if (length > 0) {
-            normal = (n / length).cast<float>();
+        if (!std::isfinite(length)) {
+            throw std::invalid_argument("a normal is not finite");
         }
-    }
-    return vertex_buffer(normals);
+        return length > 0 ? (n / length).cast<float>() : normal;
+    });
 }
 
-auto tex_coord_buffer(std::vector<Eigen::Vector2f> tex_coords) {
-    for (Eigen::Vector2f& uv : tex_coords) {
+auto tex_coord_buffer(const std::vector<Eigen::Vector2f>& tex_coords) {
+    return vertex_buffer(tex_coords, [](const Eigen::Vector2f& uv) -> Eigen::Vector2f {
         if (!uv.allFinite()) {
             throw std::invalid_argument("a texture coordinate is not finite");
         }
-        uv = uv.cwiseMax(-max_tex_coord).cwiseMin(max_tex_coord);
-    }
-    return vertex_buffer(tex_coords);
+        return uv.cwiseMax(-max_tex_coord).cwiseMin(max_tex_coord);
+    });
 }
 
 template <class Buffer>
@@ -99,10 +98,10 @@ int pipeline::next_buffer_id() {
 }
 
 pos_buf_id BufferStore::load_positions(const std::vector<Eigen::Vector3f>& positions) {
-    return {positions_.add(vertex_buffer(positions))};
+    return {positions_.add(position_buffer(positions))};
 }
 void BufferStore::update(pos_buf_id handle, const std::vector<Eigen::Vector3f>& positions) {
-    positions_.replace(handle.pos_id, vertex_buffer(positions));
+    positions_.replace(handle.pos_id, position_buffer(positions));
     forget_geometry_of(handle.pos_id);
 }
 void BufferStore::unload(pos_buf_id handle) {
@@ -135,31 +134,31 @@ void BufferStore::unload(ind_buf_id handle) {
     forget_geometry_of(handle.ind_id);
 }
 
-col_buf_id BufferStore::load_colors(std::vector<Eigen::Vector3f> colors) {
-    return {colors_.add(color_buffer(std::move(colors)))};
+col_buf_id BufferStore::load_colors(const std::vector<Eigen::Vector3f>& colors) {
+    return {colors_.add(color_buffer(colors))};
 }
-void BufferStore::update(col_buf_id handle, std::vector<Eigen::Vector3f> colors) {
-    colors_.replace(handle.col_id, color_buffer(std::move(colors)));
+void BufferStore::update(col_buf_id handle, const std::vector<Eigen::Vector3f>& colors) {
+    colors_.replace(handle.col_id, color_buffer(colors));
 }
 void BufferStore::unload(col_buf_id handle) {
     colors_.remove(handle.col_id);
 }
 
-nor_buf_id BufferStore::load_normals(std::vector<Eigen::Vector3f> normals) {
-    return {normals_.add(normal_buffer(std::move(normals)))};
+nor_buf_id BufferStore::load_normals(const std::vector<Eigen::Vector3f>& normals) {
+    return {normals_.add(normal_buffer(normals))};
 }
-void BufferStore::update(nor_buf_id handle, std::vector<Eigen::Vector3f> normals) {
-    normals_.replace(handle.nor_id, normal_buffer(std::move(normals)));
+void BufferStore::update(nor_buf_id handle, const std::vector<Eigen::Vector3f>& normals) {
+    normals_.replace(handle.nor_id, normal_buffer(normals));
 }
 void BufferStore::unload(nor_buf_id handle) {
     normals_.remove(handle.nor_id);
 }
 
-uv_buf_id BufferStore::load_tex_coords(std::vector<Eigen::Vector2f> tex_coords) {
-    return {tex_coords_.add(tex_coord_buffer(std::move(tex_coords)))};
+uv_buf_id BufferStore::load_tex_coords(const std::vector<Eigen::Vector2f>& tex_coords) {
+    return {tex_coords_.add(tex_coord_buffer(tex_coords))};
 }
-void BufferStore::update(uv_buf_id handle, std::vector<Eigen::Vector2f> tex_coords) {
-    tex_coords_.replace(handle.uv_id, tex_coord_buffer(std::move(tex_coords)));
+void BufferStore::update(uv_buf_id handle, const std::vector<Eigen::Vector2f>& tex_coords) {
+    tex_coords_.replace(handle.uv_id, tex_coord_buffer(tex_coords));
 }
 void BufferStore::unload(uv_buf_id handle) {
     tex_coords_.remove(handle.uv_id);

@@ -26,10 +26,10 @@ public:
     ind_buf_id load_indices(std::vector<Eigen::Vector3i> indices, std::vector<bool> reversed = {},
                             std::vector<bool> one_sided = {});
     /// Colours, normals and texture coordinates come one a position, and must be finite.
-    col_buf_id load_colors(std::vector<Eigen::Vector3f> colors);
-    nor_buf_id load_normals(std::vector<Eigen::Vector3f> normals);
+    col_buf_id load_colors(const std::vector<Eigen::Vector3f>& colors);
+    nor_buf_id load_normals(const std::vector<Eigen::Vector3f>& normals);
     /// (0, 0) is the texture's bottom left corner, and (1, 1) its top right.
-    uv_buf_id load_tex_coords(std::vector<Eigen::Vector2f> tex_coords);
+    uv_buf_id load_tex_coords(const std::vector<Eigen::Vector2f>& tex_coords);
     /// 8-bit grey, BGR or BGRA, top row first, as cv::imread gives it. Makes the mipmaps.
     tex_buf_id load_texture(const cv::Mat& picture, const TextureOptions& options = {});
 
@@ -38,9 +38,9 @@ public:
 
     void update(pos_buf_id handle, const std::vector<Eigen::Vector3f>& positions);
     void update(ind_buf_id handle, std::vector<Eigen::Vector3i> indices);
-    void update(col_buf_id handle, std::vector<Eigen::Vector3f> colors);
-    void update(nor_buf_id handle, std::vector<Eigen::Vector3f> normals);
-    void update(uv_buf_id handle, std::vector<Eigen::Vector2f> tex_coords);
+    void update(col_buf_id handle, const std::vector<Eigen::Vector3f>& colors);
+    void update(nor_buf_id handle, const std::vector<Eigen::Vector3f>& normals);
+    void update(uv_buf_id handle, const std::vector<Eigen::Vector2f>& tex_coords);
     /// Without options, the texture keeps those that it had.
     void update(tex_buf_id handle, const cv::Mat& picture,
                 const std::optional<TextureOptions>& options = std::nullopt);

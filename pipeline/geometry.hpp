@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <algorithm>
 #include <atomic>
 #include <memory>
 #include <mutex>
@@ -13,10 +14,11 @@ namespace rst::pipeline {
 template <class Value>
 class VertexBuffer {
 public:
-    explicit VertexBuffer(const std::vector<Value>& values) {
-        values_.reserve(values.size() + 1);
-        values_.assign(values.begin(), values.end());
-        values_.push_back(Value::Zero());
+    template <class Convert>
+    VertexBuffer(const std::vector<Value>& values, const Convert& convert) {
+        values_.resize(values.size() + 1);
+        std::transform(values.begin(), values.end(), values_.begin(), convert);
+        values_.back().setZero();
     }
 
     std::size_t size() const { return values_.size() - 1; }

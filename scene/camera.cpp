@@ -17,22 +17,36 @@ constexpr double frame_margin = 1.05;
 
 }  // namespace
 
+std::vector<int> used_positions(const std::vector<Eigen::Vector3i>& triangles, std::size_t count) {
+    std::vector<std::int16_t> is_used(count, triangles.empty() ? 1 : 0);  // A char could alias all.
+    for (const Eigen::Vector3i& triangle : triangles) {
+        is_used.at(triangle[0]) = is_used.at(triangle[1]) = is_used.at(triangle[2]) = 1;
+    }
+    std::vector<int> used;
+    used.reserve(count);
+    for (int i = 0; i < static_cast<int>(count); ++i) {
+        if (is_used[i] != 0) {
+            used.push_back(i);
+        }
+    }
+    return used;
+}
+
 Sphere bounding_sphere(const std::vector<Eigen::Vector3f>& positions,
                        const std::vector<Eigen::Vector3i>& triangles) {
     if (positions.empty()) {
         return {};
     }
-    const auto for_each_corner = [&](const auto& visit) {
-        for_each_used_position(triangles, positions.size(),
-                               [&](int i) { visit(positions.at(i).cast<double>()); });
-    };
+    const std::vector<int> used = used_positions(triangles, positions.size());
     Eigen::AlignedBox3d box;
-    for_each_corner([&](const Eigen::Vector3d& point) { box.extend(point); });
+    for (const int i : used) {
+        box.extend(positions[i].cast<double>());
+    }
     const Eigen::Vector3d center = box.center();
     double squared = 0;
-    for_each_corner([&](const Eigen::Vector3d& point) {
-        squared = std::max(squared, (point - center).squaredNorm());
-    });
+    for (const int i : used) {
+        squared = std::max(squared, (positions[i].cast<double>() - center).squaredNorm());
+    }
     return {center, squared > 0 ? std::sqrt(squared) : 1};
 }
 

@@ -12,19 +12,9 @@ struct Sphere {
     double radius = 1;
 };
 
-// Calls visit(index) for each corner; or in a point cloud, which has none, for each position.
-template <class Visit>
-void for_each_used_position(const std::vector<Eigen::Vector3i>& triangles, std::size_t count,
-                            const Visit& visit) {
-    for (const Eigen::Vector3i& triangle : triangles) {
-        for (int corner = 0; corner < 3; ++corner) {
-            visit(triangle[corner]);
-        }
-    }
-    for (int i = 0; i < static_cast<int>(count) && triangles.empty(); ++i) {
-        visit(i);
-    }
-}
+// The indices that a triangle uses; or in a point cloud, all. Throws std::out_of_range for a bad
+// one.
+std::vector<int> used_positions(const std::vector<Eigen::Vector3i>& triangles, std::size_t count);
 
 // About the centre of the box round those. Its radius is never zero.
 Sphere bounding_sphere(const std::vector<Eigen::Vector3f>& positions,

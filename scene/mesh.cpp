@@ -10,9 +10,9 @@ namespace rst {
 
 Eigen::AlignedBox3d bounds(const Mesh& mesh) {
     Eigen::AlignedBox3d box;
-    for_each_used_position(mesh.triangles, mesh.positions.size(), [&](int i) {
+    for (const int i : used_positions(mesh.triangles, mesh.positions.size())) {
         box.extend(mesh.origin + mesh.positions[i].cast<double>());
-    });
+    }
     return box;
 }
 

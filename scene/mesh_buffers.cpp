@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "platform/thread_pool.hpp"
 #include "scene/srgb.hpp"
 #include "scene/winding.hpp"
 
@@ -45,17 +46,25 @@ std::vector<Group> groups_of(const Mesh& mesh, bool may_join) {
 ind_buf_id load_group(BufferStore& target, const Mesh& mesh, const Group& group) {
     const auto& [part, ids] = group;
     std::vector<Eigen::Vector3i> triangles(ids != nullptr ? ids->size() : part.triangle_count);
-    std::vector<bool> reversed(triangles.size());
+    const auto in_mesh = [&](std::size_t i) -> std::size_t {
+        return group.second != nullptr ? (*group.second)[i] : group.first.first_triangle + i;
+    };
+    std::vector<char> reversed(triangles.size());
+    constexpr std::size_t step = 1 << 14;
+    platform::ThreadPool::of(0).run(
+        static_cast<int>(triangles.size() / step + 1), [&](int job, int /*worker*/) {
+            for (std::size_t i = job * step; i < std::min((job + 1) * step, triangles.size());
+                 ++i) {
+                triangles[i] = mesh.triangles.at(in_mesh(i));
+                reversed[i] = is_reversed(mesh, in_mesh(i)) ? 1 : 0;
+            }
+        });
     std::vector<bool> one_sided(mesh.one_sided.empty() ? 0 : triangles.size());
-    for (std::size_t i = 0; i < triangles.size(); ++i) {
-        const std::size_t triangle = ids != nullptr ? (*ids)[i] : part.first_triangle + i;
-        triangles[i] = mesh.triangles.at(triangle);
-        reversed[i] = is_reversed(mesh, triangle);
-        if (!one_sided.empty()) {
-            one_sided[i] = mesh.one_sided.at(triangle);
-        }
+    for (std::size_t i = 0; i < one_sided.size(); ++i) {
+        one_sided[i] = mesh.one_sided.at(in_mesh(i));
     }
-    return target.load_indices(std::move(triangles), std::move(reversed), std::move(one_sided));
+    return target.load_indices(std::move(triangles), {reversed.begin(), reversed.end()},
+                               std::move(one_sided));
 }
 
 Eigen::Vector3f to_linear(const Eigen::Vector3f& color) {
@@ -114,7 +123,7 @@ private:
             for (const float opacity : mesh_.opacities) {
                 greys.emplace_back(Eigen::Vector3f::Constant(255 * opacity));
             }
-            opacities_ = target_.load_colors(std::move(greys));
+            opacities_ = target_.load_colors(greys);
         }
         return opacities_;
     }
@@ -153,7 +162,7 @@ MeshBuffers load_groups(BufferStore& target, const Mesh& mesh, Shading shading, 
         if (plain.has_linear_colors) {
             std::transform(colors.begin(), colors.end(), colors.begin(), to_linear);
         }
-        plain.colors = buffers.colors = target.load_colors(std::move(colors));
+        plain.colors = buffers.colors = target.load_colors(colors);
     } else {
         plain.color = {200, 200, 200};
     }

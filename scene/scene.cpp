@@ -91,10 +91,10 @@ struct SceneObject {
     template <class Visit>
     void for_each_point(const Visit& visit) const {
         const Eigen::Matrix4d to_world = pose * translation(origin);
-        for_each_used_position(mesh->triangles, mesh->positions.size(), [&](int i) {
+        for (const int i : used_positions(mesh->triangles, mesh->positions.size())) {
             const Eigen::Vector3f& p = parts->at(0).geometry->positions()[i];
             visit(Eigen::Vector3d((to_world * Eigen::Vector4d(p.x(), p.y(), p.z(), 1)).head<3>()));
-        });
+        }
     }
 };
 
@@ -270,7 +270,7 @@ void Scene::set_vertices(int object, const std::vector<Eigen::Vector3d>& vertice
         own.mesh->triangles.empty()) {
         normals.reset();
     } else {
-        store.update(*normals, std::move(shape.normals));
+        store.update(*normals, shape.normals);
     }
     buffers.computed_normals = std::make_shared<std::vector<bool>>();
     SceneObject changed = own;

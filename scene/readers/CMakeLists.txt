@@ -1,8 +1,8 @@
 # The model readers, as part of rst_scene.
 target_sources(rst_scene PRIVATE
     build_mesh.cpp collada_text.cpp file_finder.cpp input.cpp load_mesh.cpp make_mesh.cpp materials.cpp
-    mtl.cpp normals.cpp obj.cpp off.cpp pbr.cpp picture_checks.cpp ply.cpp ply_header.cpp stl.cpp text.cpp textures.cpp
-    triangulate.cpp twins.cpp)
+    mtl.cpp normals.cpp obj.cpp obj_lines.cpp off.cpp pbr.cpp picture_checks.cpp ply.cpp ply_header.cpp stl.cpp text.cpp textures.cpp
+    triangulate.cpp twins.cpp vertices.cpp)
 
 if(assimp_FOUND)
     target_sources(rst_scene PRIVATE assimp.cpp assimp_materials.cpp)

@@ -1,24 +1,18 @@
-// Builds a Mesh from what a reader found: triangulates, recentres, and makes the vertices.
+// Builds a Mesh from what a reader found: checks it, triangulates it and recentres it.
 #include <algorithm>
 #include <future>
-#include <numeric>
 #include <utility>
 
 #include "scene/framing.hpp"
 #include "scene/readers/materials.hpp"
-#include "scene/readers/normals.hpp"
 #include "scene/readers/readers.hpp"
 #include "scene/readers/text.hpp"
 #include "scene/readers/triangulate.hpp"
 #include "scene/readers/twins.hpp"
+#include "scene/readers/vertices.hpp"
 
 namespace rst::readers {
 namespace {
-
-/// Looking no further back keeps the time linear; a missed twin costs only one spare vertex.
-constexpr std::size_t max_vertices_compared = 16;
-constexpr std::size_t points_surveyed = 10000;
-constexpr std::size_t points_per_progress_call = 1U << 16U;
 
 void require_faces(const RawMesh& raw, Report& report) {
     if (raw.triangle_count() > 0) {
@@ -99,9 +93,15 @@ void recut_concave_polygons(RawMesh& raw) {
 }
 
 Eigen::Vector3d choose_origin(const RawMesh& raw) {
-    Eigen::AlignedBox3d box;
+    std::vector<char> is_used(raw.points.size());
     for (const int point : raw.point_of_corner) {
-        box.extend(raw.points[point]);
+        is_used[point] = 1;
+    }
+    Eigen::AlignedBox3d box;
+    for (std::size_t point = 0; point < is_used.size(); ++point) {
+        if (is_used[point] != 0) {
+            box.extend(raw.points[point]);
+        }
     }
     return origin_for(box);
 }
@@ -140,141 +140,6 @@ void clean_attributes(RawMesh& raw, Report& report) {
         clean_color(each.material.color);
         clean_color(each.material.emission);
     }
-}
-
-/// The corners on each point, found by a counting sort.
-class CornersByPoint {
-public:
-    CornersByPoint(const std::vector<int>& point_of_corner, std::size_t point_count)
-        : starts_(point_count + 1), corners_(point_of_corner.size()) {
-        for (const int point : point_of_corner) {
-            ++starts_[point];
-        }
-        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-        for (std::size_t corner = point_of_corner.size(); corner-- > 0;) {
-            corners_[--starts_[point_of_corner[corner]]] = static_cast<int>(corner);
-        }
-    }
-
-    void get(std::size_t point, std::vector<int>& corners) const {
-        corners.assign(corners_.begin() + starts_[point], corners_.begin() + starts_[point + 1]);
-    }
-
-private:
-    std::vector<int> starts_;
-    std::vector<int> corners_;
-};
-
-/// Makes one vertex for each set of a point's corners that agree in normal, colour and UV.
-class VertexMaker {
-public:
-    VertexMaker(const RawMesh& raw, const Positions& positions, Mesh& mesh)
-        : raw_(raw),
-          positions_(positions),
-          mesh_(mesh),
-          crease_normals_(positions, raw),
-          has_colors_(!raw.colors.values.empty()),
-          has_tex_coords_(!raw.tex_coords.values.empty()) {
-        mesh.triangles.resize(raw.triangle_count());
-        mesh.positions.reserve(positions.size());
-        mesh.normals.reserve(positions.size());
-        mesh.file_vertices.reserve(positions.size());
-        mesh.colors.reserve(has_colors_ ? positions.size() : 0);
-        mesh.tex_coords.reserve(has_tex_coords_ ? positions.size() : 0);
-    }
-
-    CreaseNormals& crease_normals() { return crease_normals_; }
-
-    void add_point(int point, const std::vector<int>& corners) {
-        if (corners.empty()) {
-            mesh_.unused_vertices.emplace_back(point, positions_[point]);
-        }
-        const std::size_t first_vertex = mesh_.positions.size();
-        const std::vector<Eigen::Vector3f>* computed = nullptr;
-        for (std::size_t i = 0; i < corners.size(); ++i) {
-            const int corner = corners[i];
-            Vertex vertex = vertex_in_file(corner, point);
-            vertex.is_computed = vertex.normal.isZero();
-            if (vertex.is_computed) {
-                if (computed == nullptr) {
-                    computed = &crease_normals_.around_point(corners);
-                }
-                vertex.normal = (*computed)[i];
-            }
-            mesh_.triangles[corner / 3][corner % 3] = find_or_add(vertex, point, first_vertex);
-        }
-    }
-
-private:
-    struct Vertex {
-        Eigen::Vector3f normal;
-        Eigen::Vector3f color;
-        Eigen::Vector2f tex_coord;
-        bool is_computed = false;  ///< The normal.
-    };
-
-    Vertex vertex_in_file(int corner, int point) const {
-        const Eigen::Vector3f* normal = raw_.normals.find(corner, point);
-        const Eigen::Vector3f* color = raw_.colors.find(corner, point);
-        const Eigen::Vector2f* tex_coord = raw_.tex_coords.find(corner, point);
-        return {normal != nullptr ? *normal : Eigen::Vector3f(0, 0, 0),
-                color != nullptr ? *color : Eigen::Vector3f(255, 255, 255),
-                tex_coord != nullptr ? *tex_coord : Eigen::Vector2f(0, 0)};
-    }
-
-    int find_or_add(const Vertex& vertex, int point, std::size_t first_vertex) {
-        const std::size_t end = mesh_.positions.size();
-        for (std::size_t i = end - std::min(end - first_vertex, max_vertices_compared); i < end;
-             ++i) {
-            if (mesh_.normals[i] == vertex.normal &&
-                mesh_.computed_normals[i] == vertex.is_computed &&
-                (!has_colors_ || mesh_.colors[i] == vertex.color) &&
-                (!has_tex_coords_ || mesh_.tex_coords[i] == vertex.tex_coord)) {
-                return static_cast<int>(i);
-            }
-        }
-        mesh_.positions.push_back(positions_[point]);
-        mesh_.file_vertices.push_back(point);
-        mesh_.normals.push_back(vertex.normal);
-        mesh_.computed_normals.push_back(vertex.is_computed);
-        if (has_colors_) {
-            mesh_.colors.push_back(vertex.color);
-        }
-        if (has_tex_coords_) {
-            mesh_.tex_coords.push_back(vertex.tex_coord);
-        }
-        return static_cast<int>(end);
-    }
-
-    const RawMesh& raw_;
-    const Positions& positions_;
-    Mesh& mesh_;
-    CreaseNormals crease_normals_;
-    bool has_colors_;
-    bool has_tex_coords_;
-};
-
-Mesh make_vertices(const RawMesh& raw, const Positions& positions, const Report& report) {
-    const CornersByPoint corners_by_point(raw.point_of_corner, positions.size());
-    Mesh mesh;
-    VertexMaker maker(raw, positions, mesh);
-    std::vector<int> corners;
-    // An odd step, so that it is not in time with a grid's rows.
-    const std::size_t step = positions.size() / points_surveyed | 1U;
-    for (std::size_t point = 0; point < positions.size() && raw.normals.values.empty();
-         point += step) {
-        corners_by_point.get(point, corners);
-        maker.crease_normals().survey(corners);
-    }
-    for (std::size_t point = 0; point < positions.size(); ++point) {
-        if (point % points_per_progress_call == 0) {
-            const double done = static_cast<double>(point) / static_cast<double>(positions.size());
-            report.progress(reading_share + (1 - reading_share) * done);
-        }
-        corners_by_point.get(point, corners);
-        maker.add_point(static_cast<int>(point), corners);
-    }
-    return mesh;
 }
 
 /// Scanners write NaN where they saw nothing, and those points are left out.

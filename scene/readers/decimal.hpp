@@ -42,17 +42,22 @@ inline bool take_decimal(std::string_view& text, double& value) {
     const bool is_negative = take_minus(rest);
     std::int64_t digits = 0;
     std::int64_t power = 0;
-    const auto take_digits = [&](int power_per_digit) {
-        const bool any = starts_with_digit(rest);
-        for (; starts_with_digit(rest); rest.remove_prefix(1)) {
-            const bool fits = digits < INT64_MAX / 10;
-            digits = fits ? 10 * digits + (rest.front() - '0') : digits;
-            power += power_per_digit + (fits ? 0 : 1);
+    bool has_digits = false;
+    for (int power_per_digit = 0; power_per_digit >= -1; --power_per_digit) {
+        const std::size_t before = rest.size();
+        for (; starts_with_digit(rest) && digits < INT64_MAX / 10; rest.remove_prefix(1)) {
+            digits = 10 * digits + (rest.front() - '0');
         }
-        return any;
-    };
-    const bool has_whole_part = take_digits(0);
-    if (!(take_char(rest, '.') && take_digits(-1)) && !has_whole_part) {
+        for (; starts_with_digit(rest); rest.remove_prefix(1)) {
+            ++power;  // There is no room for it.
+        }
+        power += power_per_digit * static_cast<std::int64_t>(before - rest.size());
+        has_digits |= rest.size() < before;
+        if (power_per_digit == 0 && !take_char(rest, '.')) {
+            break;
+        }
+    }
+    if (!has_digits) {
         return false;
     }
     if (take_char(rest, 'e') || take_char(rest, 'E')) {

@@ -76,24 +76,18 @@ bool has_utf16_mark(std::string_view start) {
     return starts_with(start, "\xFF\xFE") || starts_with(start, "\xFE\xFF");
 }
 
-double real_from(std::string_view bytes, ByteOrder order) {
-    const std::uint64_t bits = unsigned_from(bytes, order);
-    if (bytes.size() == sizeof(float)) {
-        const auto narrow_bits = static_cast<std::uint32_t>(bits);
-        float value = 0;
-        std::memcpy(&value, &narrow_bits, sizeof value);
-        return value;
-    }
-    double value = 0;
-    std::memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 Input::Input(const std::filesystem::path& path, const Report* progress)
     : size_(readable_size(path)),
       unread_(size_),
       file_(path, std::ios::binary),
       progress_(progress) {}
+
+Input Input::of_text(std::string_view text) {
+    Input input;
+    input.buffer_.assign(text.begin(), text.end());
+    input.size_ = input.end_ = text.size();
+    return input;
+}
 
 /// Adds a chunk to the bytes not yet consumed; returns false at the end of the file.
 bool Input::refill() {
@@ -143,18 +137,22 @@ bool Input::next_line(std::string_view& line) {
     }
     ++line_number_;
     const std::size_t length = line_length();
-    const std::string_view text = peek(length + 2);
-    const std::string_view ending = text.substr(length);
-    line = text.substr(0, length);
-    line_was_cut_ = ending.empty();
-    if ((!line_was_cut_ && ending[0] == '\0') || (line_number_ == 1 && has_utf16_mark(line))) {
+    const std::size_t ending =
+        (end_ - begin_ < length + 2 ? peek(length + 2).size() : length + 2) - length;
+    const char* const text = buffer_.data() + begin_;
+    line_was_cut_ = ending == 0;
+    if ((ending > 0 && text[length] == '\0') ||
+        (line_number_ == 1 && has_utf16_mark({text, length}))) {
         fail(not_text);
     }
-    begin_ += length + (ending == "\r\n" ? 2 : std::min<std::size_t>(ending.size(), 1));
+    const bool is_crlf = ending == 2 && text[length] == '\r' && text[length + 1] == '\n';
+    begin_ += length + (is_crlf ? 2 : std::min<std::size_t>(ending, 1));
     // Files that were joined end to end have byte-order marks on later lines too.
-    if (starts_with(line, utf8_mark)) {
-        line.remove_prefix(utf8_mark.size());
-    }
+    const std::size_t mark =
+        length > 0 && *text == utf8_mark[0] && starts_with({text, length}, utf8_mark)
+            ? utf8_mark.size()
+            : 0;
+    line = {text + mark, length - mark};
     return true;
 }
 
@@ -164,15 +162,10 @@ std::string_view Input::peek(std::size_t count) {
     return {buffer_.data() + begin_, std::min(count, end_ - begin_)};
 }
 
-std::string_view Input::take(std::size_t count) {
-    reads_bytes_ = true;
-    taken_offset_ = size_ - remaining();
-    const std::string_view bytes = peek(count);
-    if (bytes.size() < count) {
+void Input::require(std::size_t count) {
+    if (peek(count).size() < count) {
         fail("the file ends too soon; it was cut short or its header is wrong");
     }
-    begin_ += count;
-    return bytes;
 }
 
 void Input::fail(const std::string& cause) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -32,6 +33,12 @@ enum class ByteOrder { Little, Big };
 
 /// The unsigned integer that up to eight bytes spell, on a machine of either byte order.
 inline std::uint64_t unsigned_from(std::string_view bytes, ByteOrder order) {
+    if (bytes.size() == 4 && order == ByteOrder::Little) {  // Compilers make this one load.
+        const auto byte = [&](int i) {
+            return std::uint32_t{static_cast<unsigned char>(bytes[i])} << 8 * i;
+        };
+        return byte(0) | byte(1) | byte(2) | byte(3);
+    }
     std::uint64_t value = 0;
     for (std::size_t i = 0; i < bytes.size(); ++i) {
         const char byte = bytes[order == ByteOrder::Big ? i : bytes.size() - 1 - i];
@@ -41,20 +48,46 @@ inline std::uint64_t unsigned_from(std::string_view bytes, ByteOrder order) {
 }
 
 /// The IEEE number that four or eight bytes spell.
-double real_from(std::string_view bytes, ByteOrder order);
+inline double real_from(std::string_view bytes, ByteOrder order) {
+    const std::uint64_t bits = unsigned_from(bytes, order);
+    if (bytes.size() == sizeof(float)) {
+        const auto narrow_bits = static_cast<std::uint32_t>(bits);
+        float value = 0;
+        std::memcpy(&value, &narrow_bits, sizeof value);
+        return value;
+    }
+    double value = 0;
+    std::memcpy(&value, &bits, sizeof value);
+    return value;
+}
 
 /// A view that a method returns lasts until the next read.
 class Input {
 public:
     /// Tells `progress`, if there is one, how far the reading has come.
     explicit Input(const std::filesystem::path& path, const Report* progress = nullptr);
+    /// Reads a copy of the text.
+    static Input of_text(std::string_view text);
 
     /// Reads a line that ends in LF, CR LF or CR; returns false at the end of the file.
     bool next_line(std::string_view& line);
     /// The next `count` bytes, or all that are left if those are fewer, without moving on.
     std::string_view peek(std::size_t count);
     /// The next `count` bytes; fails if the file ends first.
-    std::string_view take(std::size_t count);
+    std::string_view take(std::size_t count) {
+        reads_bytes_ = true;
+        taken_offset_ = size_ - remaining();
+        if (end_ - begin_ < count) {
+            require(count);
+        }
+        begin_ += count;
+        return {buffer_.data() + begin_ - count, count};
+    }
+    /// Moves on by all that `piece` has read, which was made of the next bytes.
+    void pass_over(const Input& piece) {
+        begin_ += piece.begin_;
+        line_number_ += piece.line_number_;
+    }
 
     std::uint64_t remaining() const { return unread_ + (end_ - begin_); }
     std::uint64_t line_number() const { return line_number_; }
@@ -74,13 +107,15 @@ public:
     double finite_number(std::string_view word) const { return finite(number(word)); }
 
 private:
+    Input() = default;
     bool refill();
+    void require(std::size_t count);
     std::size_t line_length();
 
-    std::uint64_t size_;
-    std::uint64_t unread_;  ///< Bytes of the file that have not reached the buffer.
+    std::uint64_t size_ = 0;
+    std::uint64_t unread_ = 0;  ///< Bytes of the file that have not reached the buffer.
     std::ifstream file_;
-    const Report* progress_;
+    const Report* progress_ = nullptr;
     std::vector<char> buffer_;
     std::size_t begin_ = 0;
     std::size_t end_ = 0;

@@ -176,13 +176,13 @@ private:
         }
     }
 
-    Corner corner_at(double index) const {
-        if (index < 0 || index != std::floor(index) ||
-            index >= static_cast<double>(vertex_count_)) {
+    int point_at(double index) const {
+        if (!(index >= 0 && index < static_cast<double>(vertex_count_)) ||
+            static_cast<int>(index) != index) {
             input_.fail("a face uses a vertex that is not among the file's " +
                         std::to_string(vertex_count_));
         }
-        return {static_cast<int>(index)};
+        return static_cast<int>(index);
     }
 
     void read_faces(Element& element) {
@@ -194,6 +194,7 @@ private:
             input_.fail("the header gives a face no list 'vertex_indices'");
         }
         const bool is_strips = element.name == "tristrips";
+        raw_.point_of_corner.reserve(3 * element.count);
         for (std::uint64_t i = 0; i < element.count; ++i) {
             read_record(element, i);
             const int material = material_of(texture_number != nullptr ? texture_number->value : 0);
@@ -202,9 +203,9 @@ private:
                 continue;
             }
             const int color_index = color ? face_colors_.add(vector_of(*color)) : none;
-            ring_.clear();
-            for (const double index : indices->list) {
-                ring_.emplace_back(corner_at(index)).color = color_index;
+            ring_.resize(indices->list.size());
+            for (std::size_t corner = 0; corner < ring_.size(); ++corner) {
+                ring_[corner] = {point_at(indices->list[corner]), none, none, color_index};
             }
             if (tex_coords != nullptr) {
                 set_ring_tex_coords(tex_coords->list);
@@ -238,8 +239,8 @@ private:
         for (std::size_t i = 0; i < indices.size(); ++i) {
             length = indices[i] == -1 ? 0 : length + 1;
             if (length >= 3) {
-                ring_ = {corner_at(indices[i - 2]), corner_at(indices[i - 1]),
-                         corner_at(indices[i])};
+                ring_ = {
+                    {point_at(indices[i - 2])}, {point_at(indices[i - 1])}, {point_at(indices[i])}};
                 if (length % 2 == 0) {
                     std::swap(ring_[0], ring_[1]);
                 }

@@ -20,6 +20,8 @@ inline constexpr std::size_t max_points = 3 * max_triangles;
 inline constexpr int none = -1;
 inline constexpr int flat_group = 0;
 
+using Positions = std::vector<Eigen::Vector3f>;
+
 /// A corner of a face, as indices into the lists of a RawMesh.
 struct Corner {
     int point = 0;
@@ -147,9 +149,13 @@ struct RawMesh {
         if (ring.size() > 3) {
             polygons.push_back({static_cast<int>(first), static_cast<int>(ring.size())});
         }
+        const bool is_bare = std::all_of(ring.begin(), ring.end(), [](const Corner& each) {
+            return (each.tex_coord & each.normal & each.color) == none;
+        });
         for (std::size_t i = 2; i < ring.size(); ++i) {
             for (const Corner* each : {ring.data(), &ring[i - 1], &ring[i]}) {
-                set_corner(point_of_corner.size(), *each);
+                is_bare ? point_of_corner.push_back(each->point)
+                        : set_corner(point_of_corner.size(), *each);
             }
         }
         if (parts.empty() || parts.back().material != material) {

@@ -105,20 +105,23 @@ RawMesh read_binary(Input& input, Report& report) {
     const std::uint64_t count = read_facet_count(input, report);
     RawMesh raw;
     raw.point_of_corner.reserve(3 * count);
-    Welder welder(raw.points);
-    std::vector<Corner> ring(3);
+    raw.parts.resize(count > 0 ? 1 : 0, {0, count, none});
+    Welder welder(raw.points, count / 2 + count / 16);  // A closed surface has half as many.
+    std::vector<Eigen::Vector3d> corners;
     std::vector<std::uint16_t> words(count);
     for (std::uint64_t i = 0; i < count; ++i) {
         const std::string_view facet = input.take(facet_bytes);
         const auto number = [&](std::size_t index) {
-            return input.finite(real_from(facet.substr(4 * index, 4), ByteOrder::Little));
+            return input.finite(real_from({&facet[4 * index], 4}, ByteOrder::Little));
         };
         words[i] = static_cast<std::uint16_t>(unsigned_from(facet.substr(48), ByteOrder::Little));
-        for (std::size_t corner = 0; corner < 3; ++corner) {
-            const std::size_t x = 3 + 3 * corner;
-            ring[corner].point = welder.index_of({number(x), number(x + 1), number(x + 2)});
+        for (std::size_t x = 3; x < 12; x += 3) {
+            corners.emplace_back(number(x), number(x + 1), number(x + 2));
         }
-        raw.add_face(ring, none);
+        if (corners.size() > 1000 || i + 1 == count) {
+            welder.append_indices(corners, raw.point_of_corner);
+            corners.clear();
+        }
     }
     add_colors(title, words, raw);
     return raw;

@@ -2,20 +2,33 @@
 // only on its outline, and its twin's is the negative.
 #include "scene/readers/twins.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-
-#include "scene/readers/welder.hpp"
+#include <cstring>
+#include <iterator>
 
 namespace rst::readers {
 namespace {
+
+/// Mirror images differ only in their signs, and each of those must change all of it.
+inline std::uint64_t hash_of(const Eigen::Vector3f& point) {
+    const auto mixed = [&](std::uint64_t hash, int axis) {
+        const float value = point[axis] + 0.0F;  // Turns -0 into 0.
+        std::uint32_t bits = 0;
+        std::memcpy(&bits, &value, sizeof bits);
+        hash = (hash ^ bits) * 0x9E3779B97F4A7C15;
+        return hash ^ hash >> 32U;
+    };
+    return mixed(mixed(mixed(0x2545F4914F6CDD1D, 0), 1), 2);
+}
 
 /// Calls visit(area, first triangle, count, is a pair) for each face.
 template <class Visit>
 void for_each_face(const RawMesh& raw, const Positions& positions, const Visit& visit) {
     const auto area_of = [&](std::size_t triangle) {
         const int* const points = &raw.point_of_corner[3 * triangle];
-        const auto hash = [&](int i) { return Welder::hash(positions[points[i]].cast<double>()); };
+        const auto hash = [&](int i) { return hash_of(positions[points[i]]); };
         const std::array x{hash(0), hash(1), hash(2)};
         const auto y = [&](int i) { return x[i] << 29U | x[i] >> 35U; };
         return (x[1] - x[0]) * (y(2) - y(0)) - (x[2] - x[0]) * (y(1) - y(0));
@@ -70,11 +83,26 @@ private:
 std::vector<std::uint64_t> suspect_sizes(const RawMesh& raw, const Positions& positions) {
     std::vector<std::uint64_t> suspects;
     Filter filter(raw.triangle_count());
+    std::array<std::uint64_t, 1024> areas{};
+    std::size_t count = 0;
+    // Many at a time, and with no branch, so that the cache misses overlap.
+    const auto add_areas = [&] {
+        std::size_t kept = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint64_t area = areas[kept] = areas[i];
+            kept += filter.add(area) ? 1 : 0;
+        }
+        std::transform(areas.begin(), areas.begin() + kept, std::back_inserter(suspects), size_of);
+        count = 0;
+    };
     for_each_face(raw, positions, [&](std::uint64_t area, std::size_t, std::size_t, bool) {
-        if (area != 0 && filter.add(area)) {
-            suspects.push_back(size_of(area));
+        areas[count] = area;
+        count += area != 0 ? 1 : 0;
+        if (count == areas.size()) {
+            add_areas();
         }
     });
+    add_areas();
     return suspects;
 }
 
@@ -100,27 +128,40 @@ std::vector<std::size_t> find_twins(const RawMesh& raw, const Positions& positio
     struct Face {
         std::uint64_t area;
         std::uint32_t first, count;
+        bool is_pair;
         bool operator<(const Face& other) const { return area < other.area; }
-    };
-    const auto is_level = [&](std::size_t first) {
-        return face_normal(raw, positions, first).dot(face_normal(raw, positions, first + 1)) >
-               0.9999;
     };
     std::vector<Face> faces;
     faces.reserve(2 * suspects.size());
     for_each_face(raw, positions,
                   [&](std::uint64_t area, std::size_t first, std::size_t count, bool is_pair) {
-                      // The two halves of a tetrahedron have one outline too.
-                      if (area != 0 && is_suspect[bit_of(area)] && (!is_pair || is_level(first))) {
+                      if (area != 0 && is_suspect[bit_of(area)]) {
                           faces.push_back({area, static_cast<std::uint32_t>(first),
-                                           static_cast<std::uint32_t>(count)});
+                                           static_cast<std::uint32_t>(count), is_pair});
                       }
                   });
+    // Most are there by chance, and then no face has the bit of their negative.
+    std::fill(is_suspect.begin(), is_suspect.end(), false);
+    const auto signed_bit_of = [&](std::uint64_t area) {
+        return (area & 0xFFFFFFF) * is_suspect.size() >> 28U;
+    };
+    for (const Face& face : faces) {
+        is_suspect[signed_bit_of(face.area)] = true;
+    }
+    // The two halves of a tetrahedron have one outline too.
+    const auto is_bent = [&](std::size_t first) {
+        return face_normal(raw, positions, first).dot(face_normal(raw, positions, first + 1)) <=
+               0.9999;
+    };
+    const auto is_single = [&](const Face& face) {
+        return !is_suspect[signed_bit_of(0 - face.area)] || (face.is_pair && is_bent(face.first));
+    };
+    faces.erase(std::remove_if(faces.begin(), faces.end(), is_single), faces.end());
     std::sort(faces.begin(), faces.end());
     std::vector<std::size_t> twins;
     for (const Face& face : faces) {
         const bool has_twin =
-            std::binary_search(faces.begin(), faces.end(), Face{0 - face.area, 0, 0});
+            std::binary_search(faces.begin(), faces.end(), Face{0 - face.area, 0, 0, false});
         for (std::size_t i = 0; has_twin && i < face.count; ++i) {
             twins.push_back(face.first + i);
         }

@@ -5,8 +5,6 @@
 
 namespace rst::readers {
 
-using Positions = std::vector<Eigen::Vector3f>;
-
 /// The triangles of each face that lies exactly on another which is wound the other way. A face is
 /// a polygon, a triangle, or two in a row that are level, so the two sides may be cut up
 /// differently. Of `raw`, it reads only the points' indices and the polygons.
