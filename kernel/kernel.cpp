@@ -32,9 +32,7 @@ void blend_see_through(DrawRange draws, const SampleBuffers& samples, const Thre
     for (std::size_t i = 1; i < found.size(); ++i) {
         found[0].insert(found[0].end(), found[i].begin(), found[i].end());
     }
-    blend(found[0], samples, [&](int count, const std::function<void(int)>& work) {
-        pool.run(count, [&](int job, int /*worker*/) { work(job); });
-    });
+    blend(found[0], samples, pool);
 }
 
 void draw_lens_maps(DrawRange draws, IrregularZBuffer& ids, const MapWriter& writer,

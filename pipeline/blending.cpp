@@ -136,7 +136,7 @@ void blend(const std::vector<ClippedTriangle>& triangles, const SampleBuffers& s
         }
     }
     std::vector<std::vector<Color>> results(count);
-    const auto blend_band = [&](int i) {
+    for_each(count, [&](int i) {
         if (!members[i].empty()) {
             Band band(samples, i * band_rows);
             for (const ClippedTriangle* clipped : members[i]) {
@@ -144,13 +144,7 @@ void blend(const std::vector<ClippedTriangle>& triangles, const SampleBuffers& s
             }
             results[i] = band.result();
         }
-    };
-    if (for_each) {
-        for_each(count, blend_band);
-    }
-    for (int i = 0; i < count && !for_each; ++i) {
-        blend_band(i);
-    }
+    });
     for (int i = 0; i < count; ++i) {
         std::copy(results[i].begin(), results[i].end(), &samples.color(0, i * band_rows, 0));
     }

@@ -2,11 +2,11 @@
 // the irregular Z-buffer of Johnson, Lee, Burns and Mark (2005).
 #pragma once
 
-#include <cstdint>
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
 #include "pipeline/clip.hpp"
+#include "pipeline/for_each.hpp"
 #include "pipeline/map_writer.hpp"
 
 namespace rst::pipeline {
@@ -15,7 +15,7 @@ namespace rst::pipeline {
 struct SamplePositions {
     // For each pixel of the maps, a point inside the frame, counted from its first pixel's centre;
     // or `nowhere`, if the pixel sees nothing.
-    SamplePositions(cv::Mat2f map_points, cv::Size frame);
+    SamplePositions(cv::Mat2f map_points, cv::Size frame, const ForEach& for_each = plain_loop);
 
     PixelBox pixels_in(cv::Range rows) const {
         return {0, rows.start, starts.cols - 2, rows.end - 1};
@@ -24,9 +24,9 @@ struct SamplePositions {
     static constexpr float nowhere = -100;
     static constexpr int spares = 4;  // After each row's, so that a vector can be read from any.
     cv::Mat2f points;
-    std::vector<std::int32_t> x, y;  // In subpixels, sorted by the frame's pixel that they lie in.
-    cv::Mat1i starts;                // By the frame's pixel, with one more column.
-    cv::Mat1i places;                // By the maps' pixel; -1 for nowhere.
+    cv::Mat1i x, y;    // In subpixels, sorted by the frame's pixel that they lie in.
+    cv::Mat1i starts;  // By the frame's pixel, with one more column.
+    cv::Mat1i places;  // By the maps' pixel; -1 for nowhere.
 };
 
 // The nearest triangle at each position. Threads may work on different rows at once.

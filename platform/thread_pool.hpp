@@ -51,6 +51,11 @@ struct ThreadPool {
 
     void run(int jobs, const Job& work) const { runner(jobs, workers, work); }
 
+    // For code that need not tell the workers apart.
+    void operator()(int jobs, const std::function<void(int job)>& work) const {
+        run(jobs, [&](int job, int /*worker*/) { work(job); });
+    }
+
     // Calls work(row) for each row of a picture.
     template <class Work>
     void run_rows(int rows, const Work& work) const {

@@ -2,6 +2,7 @@
 #include "scene/lens.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 #include <stdexcept>
@@ -22,11 +23,21 @@ Lens::Lens(const CalibratedCamera& camera, const platform::ThreadPool& pool)
             return Eigen::Vector2d(ray[0] * k(0, 0) + ray[1] * k(0, 1) + k(0, 2),
                                    ray[1] * k(1, 1) + k(1, 2));
         };
-        Eigen::AlignedBox2d box;
-        int blind = 0;
-        std::for_each(points[0], points[0] + points.total(), [&](const cv::Vec2f& ray) {
-            std::isnan(ray[0]) ? void(++blind) : void(box.extend(pixel_of(ray)));
+        std::vector<Eigen::AlignedBox2d> boxes(points.rows);
+        std::atomic<int> blind{0};
+        pool.run_rows(points.rows, [&](int y) {
+            Eigen::AlignedBox2d own;
+            int own_blind = 0;
+            std::for_each(points[y], points[y] + points.cols, [&](const cv::Vec2f& ray) {
+                std::isnan(ray[0]) ? void(++own_blind) : void(own.extend(pixel_of(ray)));
+            });
+            boxes[y] = own;
+            blind += own_blind;
         });
+        Eigen::AlignedBox2d box;
+        for (const Eigen::AlignedBox2d& own : boxes) {
+            box.extend(own);
+        }
         if (box.isEmpty()) {
             throw std::invalid_argument(
                 "distortion: these coefficients fold the picture over, so that no pixel has a ray. "
@@ -44,15 +55,18 @@ Lens::Lens(const CalibratedCamera& camera, const platform::ThreadPool& pool)
         k = cv::Matx33d(scale, 0, -corner.x(), 0, scale, -corner.y(), 0, 0, 1) * k;
         pinhole_size_ = {cvCeil(extent.x() * scale) + 3 * margin,
                          cvCeil(extent.y() * scale) + 3 * margin};
+        whole_pixels_.create(points.size(), CV_16SC2);
+        fractions_.create(points.size(), CV_16UC1);
         pool.run_rows(points.rows, [&](int y) {
             std::transform(
                 points[y], points[y] + points.cols, points[y], [&](const cv::Vec2f& ray) {
                     return std::isnan(ray[0]) ? cv::Vec2f::all(pipeline::SamplePositions::nowhere)
                                               : cv::Vec2f(cv::Vec2d(pixel_of(ray).data()));
                 });
+            cv::convertMaps(points.row(y), cv::noArray(), whole_pixels_.row(y), fractions_.row(y),
+                            CV_16SC2);
         });
-        cv::convertMaps(points, cv::noArray(), whole_pixels_, fractions_, CV_16SC2);
-        positions_.emplace(points, pinhole_size_);
+        positions_.emplace(points, pinhole_size_, pool);
     }
     projection_ = pinhole_projection(k, pinhole_size_);
     if (camera.is_orthographic) {  // As if all were at a distance of 1.

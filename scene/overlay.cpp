@@ -1,11 +1,18 @@
 // A picture over a photograph.
-#include <array>
 #include <stdexcept>
 
 #include "platform/thread_pool.hpp"
 #include "scene/scene.hpp"
 
 namespace rst {
+namespace {
+
+bool are_eight_empty(const uchar* bgra) {
+    return (bgra[3] | bgra[7] | bgra[11] | bgra[15] | bgra[19] | bgra[23] | bgra[27] | bgra[31]) ==
+           0;
+}
+
+}  // namespace
 
 void overlay(const cv::Mat& color_with_alpha, double opacity, cv::Mat& photograph) {
     if (color_with_alpha.type() != CV_8UC4) {
@@ -25,27 +32,30 @@ void overlay(const cv::Mat& color_with_alpha, double opacity, cv::Mat& photograp
     const auto mix = [&](int above, int alpha, int below) {
         return cv::saturate_cast<uchar>(below + opacity * alpha / 255 * (above - below));
     };
-    // Nearly every pixel is solid or empty. The table has what a solid one adds, by the difference,
-    // and by whether the photograph's value is odd, as halves round to even.
-    std::array<std::array<int, 511>, 2> steps{};
-    for (int odd = 0; odd < 2; ++odd) {
-        for (int difference = -255; difference <= 255; ++difference) {
-            steps[odd][difference + 255] = cvRound(odd + opacity * difference) - odd;
+    // Nearly every pixel is solid or empty. The table has what a solid one gives, by its value and
+    // the photograph's.
+    const platform::ThreadPool pool = platform::ThreadPool::of(0);
+    cv::Mat1b table(256, 256);
+    pool.run_rows(table.rows, [&](int above) {
+        uchar* const row = table[above];
+        for (int below = 0; below < 256; ++below) {
+            row[below] = static_cast<uchar>(cvRound(below + opacity * (above - below)));
         }
-    }
-    platform::ThreadPool::of(0).run_rows(photograph.rows, [&](int y) {
+    });
+    pool.run_rows(photograph.rows, [&](int y) {
+        const uchar* const solid = table.data;
         const uchar* above = color_with_alpha.ptr(y);
         uchar* below = photograph.ptr(y);
         for (int left = photograph.cols; left > 0; --left, above += 4, below += 3) {
+            while (left > 8 && above[3] == 0 && are_eight_empty(above)) {
+                left -= 8;
+                above += 8 * std::size_t{4};
+                below += 8 * std::size_t{3};
+            }
             if (above[3] == 255) {
-                const auto solid = [&](int i) {
-                    return static_cast<uchar>(below[i] +
-                                              steps[below[i] % 2][above[i] - below[i] + 255]);
-                };
-                const std::array<uchar, 3> mixed{solid(0), solid(1), solid(2)};
-                for (int i = 0; i < 3; ++i) {
-                    below[i] = mixed[i];
-                }
+                below[0] = solid[256 * above[0] + below[0]];
+                below[1] = solid[256 * above[1] + below[1]];
+                below[2] = solid[256 * above[2] + below[2]];
             } else if (above[3] > 0) {
                 for (int i = 0; i < 3; ++i) {
                     below[i] = mix(above[i], above[3], below[i]);

@@ -31,8 +31,8 @@ inline void add_to_z_buffer(const ClippedTriangle& clipped, cv::Range rows,
     for (int y = box.top; y <= box.bottom; ++y) {
         const int end = positions.starts(y, box.right + 1);
         for (int i = positions.starts(y, box.left); i < end; i += int{hn::MaxLanes(wide)}) {
-            const auto at_x = hn::PromoteTo(wide, hn::LoadU(whole, &positions.x[i]));
-            const auto at_y = hn::PromoteTo(wide, hn::LoadU(whole, &positions.y[i]));
+            const auto at_x = hn::PromoteTo(wide, hn::LoadU(whole, positions.x[0] + i));
+            const auto at_y = hn::PromoteTo(wide, hn::LoadU(whole, positions.y[0] + i));
             auto is_inside = hn::FirstN(wide, end - i);
             // Doubles hold an edge function's 47 bits exactly.
             const auto term = [&](const Corner& k) HWY_ATTR {
