@@ -27,11 +27,6 @@ void print_over_bar(const std::string& text) {
     std::cerr << (blank.empty() ? text : "\r" + blank + "\r" + text);
 }
 
-std::string failure_of(const std::filesystem::path& file, const std::string& library) {
-    return file.u8string() + ": it is damaged or nested too deeply, and " + library +
-           " failed on it; save it again";
-}
-
 }  // namespace
 
 std::string line_of(const std::string& message) {
@@ -96,17 +91,14 @@ void Progress::erase() const {
 void read_guarded(const std::filesystem::path& file, const std::string& library,
                   const std::function<void()>& work) {
     std::error_code ignored;
-    platform::guarded(std::filesystem::file_size(file, ignored), line_of(failure_of(file, library)),
-                      error_status, work);
+    platform::guarded(std::filesystem::file_size(file, ignored),
+                      line_of(platform::failure_of(file, library)), error_status, work);
 }
 
 void read_tried(const std::filesystem::path& file, const std::string& library,
                 const std::function<void()>& work) {
-    std::error_code ignored;
-    if (!platform::survives_trial(std::filesystem::file_size(file, ignored), work)) {
-        throw std::runtime_error(failure_of(file, library));
-    }
-    platform::with_last_words(line_of(failure_of(file, library)), error_status, work);
+    platform::try_in_a_copy(file, library, work);
+    platform::with_last_words(line_of(platform::failure_of(file, library)), error_status, work);
 }
 
 }  // namespace rst::app

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <ctime>
 #include <future>
+#include <stdexcept>
 
 #include "platform/platform.hpp"
 
@@ -30,8 +31,18 @@ void guarded(std::uintmax_t file_bytes, std::string_view line, int exit_status,
     });
 }
 
-bool survives_trial(std::uintmax_t file_bytes, const std::function<void()>& work) {
-    return finishes_in_a_copy([&] { guarded(file_bytes, "", 1, work); });
+std::string failure_of(const std::filesystem::path& file, const std::string& library) {
+    return file.u8string() + ": it is damaged or nested too deeply, and " + library +
+           " failed on it; save it again";
+}
+
+void try_in_a_copy(const std::filesystem::path& file, const std::string& library,
+                   const std::function<void()>& work) {
+    std::error_code ignored;
+    const std::uintmax_t bytes = std::filesystem::file_size(file, ignored);
+    if (!finishes_in_a_copy([&] { guarded(bytes, "", 1, work); })) {
+        throw std::runtime_error(failure_of(file, library));
+    }
 }
 
 }  // namespace rst::platform

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
+#include <string>
 #include <string_view>
 
 namespace rst::platform {
@@ -12,8 +14,13 @@ namespace rst::platform {
 void guarded(std::uintmax_t file_bytes, std::string_view line, int exit_status,
              const std::function<void()>& work);
 
+// What to say when it does.
+std::string failure_of(const std::filesystem::path& file, const std::string& library);
+
 // For a library that must not end its process: tries `work` under that guard in a copy of the
-// process, and returns whether it came through. On Windows, which cannot copy one, it returns true.
-bool survives_trial(std::uintmax_t file_bytes, const std::function<void()>& work);
+// process, and throws std::runtime_error unless it comes through. Windows cannot copy one, and does
+// nothing.
+void try_in_a_copy(const std::filesystem::path& file, const std::string& library,
+                   const std::function<void()>& work);
 
 }  // namespace rst::platform

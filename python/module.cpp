@@ -28,11 +28,7 @@ py::tuple load(const std::string& name, const std::string& assets) {
     LoadCallbacks callbacks;
     callbacks.on_warning = [&](const std::string& line) { lines.push_back(line); };
     callbacks.around_assimp = [&](const std::function<void()>& parse) {
-        if (!platform::survives_trial(std::filesystem::file_size(path), parse)) {
-            throw std::runtime_error(
-                readers::printable(name) +
-                ": it is damaged or nested too deeply, and Assimp failed on it; save it again");
-        }
+        platform::try_in_a_copy(path, "Assimp", parse);
         parse();
     };
     SharedMesh mesh;
@@ -41,7 +37,7 @@ py::tuple load(const std::string& name, const std::string& assets) {
             mesh =
                 std::make_shared<Mesh>(load_mesh(path, callbacks, std::filesystem::u8path(assets)));
         } catch (const std::runtime_error& error) {
-            lines = {error.what()};
+            lines = {readers::printable(error.what())};
         }
     });
     return py::make_tuple(mesh, std::vector<py::bytes>(lines.begin(), lines.end()));
@@ -266,7 +262,8 @@ void bind(py::module_& module) {
                    return array_of(result);
                });
     module.def("thread_count", cv::getNumThreads);
-    module.def("use_one_thread", [] { cv::setNumThreads(1); });
+    // Given 1, OpenCV's own pool would wait for its threads to end, and a fork's child has none.
+    module.def("use_one_thread", [] { cv::setNumThreads(0); });
 }
 
 }  // namespace

@@ -16,14 +16,6 @@ cross=(-G Ninja --no-warn-unused-cli -Wno-dev -DCMAKE_BUILD_TYPE=Release
     -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_INSTALL_LIBDIR:PATH=lib -DCMAKE_PREFIX_PATH="$prefix"
     -DCMAKE_FIND_ROOT_PATH="$prefix;$sysroot" -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY)
 
-# Asked for one thread, OpenCV's own pool waits for its others to end. A fork's child asks for one,
-# has no others, and would wait for ever.
-patch_opencv() {
-    local pool=$1/modules/core/src/parallel_impl.cpp stop='if (job == NULL) reconfigure(0);'
-    grep -F "$stop" "$pool"
-    sed -i "s/$stop/{}/" "$pool"
-}
-
 # Debian takes out a file that only Windows compiles, but that CMake looks for.
 patch_zlib() {
     install -D /dev/null "$1/win32/zlib1.rc"
