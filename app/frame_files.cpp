@@ -19,7 +19,8 @@ cv::Mat to_16_bits(const cv::Mat& depth, double scale, const fs::path& file) {
         depth.row(y).convertTo(scaled, CV_64F, scale);
         scaled.convertTo(result.row(y), CV_16U);
     }
-    const double farthest = cv::norm(depth, cv::NORM_INF);
+    double farthest = 0;
+    cv::minMaxLoc(depth, nullptr, &farthest);
     if (farthest * scale >= 65535.5 || cv::countNonZero(result) < cv::countNonZero(depth)) {
         double nearest = 0;
         cv::minMaxLoc(depth, &nearest, nullptr, nullptr, nullptr, depth != 0);
@@ -47,7 +48,7 @@ bool shows_anything(const Frame& frame) {
     }
     for (const cv::Mat* map : {&frame.mask, &frame.depth, &frame.normals}) {
         if (!map->empty()) {
-            return cv::norm(*map, cv::NORM_INF) > 0;
+            return cv::countNonZero(map->reshape(1)) > 0;
         }
     }
     return true;

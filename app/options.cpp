@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <opencv2/core/utility.hpp>
 #include <opencv2/core/utils/logger.hpp>
 #include <set>
 #include <stdexcept>
@@ -280,6 +281,9 @@ Options start(int argc, char** argv) {
         read_command_line(platform::start_program(argc, argv));
     if (options.task == Task::Help || options.task == Task::Version) {
         return options;
+    }
+    if (options.settings.threads > 0) {  // For the model readers and OpenCV's own work.
+        cv::setNumThreads(std::min(options.settings.threads, cv::getNumThreads()));
     }
     for (const std::filesystem::path& path : files) {
         add_file(options, path);

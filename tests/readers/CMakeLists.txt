@@ -1,5 +1,5 @@
 rst_add_test(reader_tests
-    SOURCES decimal_test.cpp formats_test.cpp geometry_test.cpp habits_test.cpp names_test.cpp
+    SOURCES decimal_test.cpp formats_test.cpp geometry_test.cpp habits_test.cpp large_test.cpp names_test.cpp
     LIBRARIES rst_scene)
 target_compile_definitions(reader_tests PRIVATE RST_TEST_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/models"
     RST_HAS_MESHOPT=$<AND:$<BOOL:${nlohmann_json_FOUND}>,$<BOOL:${meshoptimizer_FOUND}>>)

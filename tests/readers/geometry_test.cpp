@@ -170,6 +170,11 @@ TEST_F(Reader, SharpEdgesStaySharp) {
     EXPECT_TRUE(is_flat_shaded(load("a.stl", prism_stl(8))));
 }
 
+TEST_F(Reader, FacesThatShareOnlyAPointAreNotSmoothedTogether) {
+    EXPECT_TRUE(is_flat_shaded(
+        load("a.obj", "v 0 0 0\nv 9 -1 0\nv 9 1 0\nv -9 1 2\nv -9 -1 2\nf 1 2 3\nf 1 4 5\n")));
+}
+
 TEST_F(Reader, ACylinderHasRadialNormalsAndAFlatCap) {
     const Mesh mesh = load("a.stl", prism_stl(24));
     EXPECT_EQ(mesh.positions.size(), 3U * 24);

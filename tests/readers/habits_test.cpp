@@ -17,6 +17,15 @@ TEST_F(Reader, TwinFacesAreOneSidedHoweverTheyAreCutOrNumbered) {
     EXPECT_TRUE(load(sample("base.obj")).one_sided.empty());
 }
 
+TEST_F(Reader, MirrorImagesAreNoTwins) {
+    // A slanted octahedron, in which each face is the opposite one with its signs changed.
+    const Mesh mesh =
+        load("a.obj",
+             "v 3 1 1\nv 1 3 1\nv 1 1 3\nv -3 -1 -1\nv -1 -3 -1\nv -1 -1 -3\n"
+             "f 1 2 3\nf 2 4 3\nf 4 5 3\nf 5 1 3\nf 2 1 6\nf 4 2 6\nf 5 4 6\nf 1 5 6\n");
+    EXPECT_TRUE(mesh.one_sided.empty());
+}
+
 TEST_F(Reader, TwinsThatShareANormalAreEachLitFromTheirOwnSide) {
     const Mesh mesh = load(
         "twins.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 3 4\nf 1//1 2//1 3//1\nf 3//1 2//1 1//1\n");
