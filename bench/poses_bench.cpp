@@ -1,4 +1,5 @@
-// The memory that 1,000 poses of the bunny take, and the cost of a real lens.
+// The memory that 1,000 poses of the bunny take; and the cost of a real lens, of a see-through
+// surface and of an overlay.
 #include <iostream>
 
 #include "bench/race.hpp"
@@ -36,14 +37,42 @@ int main() {
 
     rst::CalibratedCamera distorted = camera;
     distorted.distortion = {-0.28, 0.09, 0.001, -0.001, -0.01};
-    std::cout << "the first frame through a lens: "
-              << milliseconds_of([&] { batch(distorted, all, 0, 1); }) << " ms\n";
-    Table table({"plain", "distorted", "cost"});
-    for (const auto& job : {std::pair<const char*, int>{"colour, depth and ids", all},
-                            {"colour", Frame::Color},
-                            {"depth", Frame::Depth}}) {
+    Table table({"without", "with", "cost"});
+    for (const auto& job : {std::pair<const char*, int>{"lens: colour, depth, ids", all},
+                            {"lens: colour", Frame::Color},
+                            {"lens: depth", Frame::Depth}}) {
         const std::vector<double> t = race({[&] { batch(camera, job.second, 0, 20); },
                                             [&] { batch(distorted, job.second, 0, 20); }});
         table.add(job.first, {t[0] / 20, t[1] / 20}, {t[1] / t[0]});
     }
+
+    const auto compare = [&](const char* name, const rst::bench::Frame& without,
+                             const rst::bench::Frame& with) {
+        const std::vector<double> t = race({without, with});
+        table.add(name, t, {t[1] / t[0]});
+    };
+    const rst::CalibratedCamera large{
+        {1400, 0, 959.5, 0, 1400, 539.5, 0, 0, 1}, {1920, 1080}, {}, poses[0]};
+    rst::CalibratedCamera lens = large;
+    lens.distortion = distorted.distortion;
+    Frame frame;
+    const auto through_lens = [&] { scene.render(lens, all, frame); };
+    compare("1080p: a new lens", through_lens, [&] {
+        lens.distortion[0] += 1e-6;
+        through_lens();
+    });
+    rst::Scene glass = scene;
+    glass.set_opacity(0, 0.5F);
+    compare(
+        "1080p: see-through", [&] { scene.render(large, Frame::Color, frame); },
+        [&] { glass.render(large, Frame::Color, frame); });
+    scene.render(large, Frame::Color | Frame::Alpha, frame);
+    cv::Mat photograph(large.size, CV_8UC3), copy;
+    random.fill(photograph, cv::RNG::UNIFORM, 0, 256);
+    compare(
+        "1080p: copy, overlay", [&] { photograph.copyTo(copy); },
+        [&] {
+            photograph.copyTo(copy);
+            rst::overlay(frame.color, 0.6, copy);
+        });
 }
