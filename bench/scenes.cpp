@@ -107,6 +107,22 @@ void add_sphere(Scene& scene, int rows) {
     });
 }
 
+// Hills that run to the horizon, where their triangles are thin.
+Scene terrain() {
+    Scene scene = empty_scene("terrain, 500,000");
+    add_sheet(scene, 500, 500, [&](double u, double v) {
+        const double x = 20 * u - 10;
+        const double z = -20 * v;
+        const double height = 0.5 * std::sin(0.9 * x) * std::cos(0.7 * z) +
+                              0.2 * std::sin(2.3 * x + 1.9 * z) +
+                              0.06 * std::sin(7 * x) * std::sin(6.3 * z);
+        scene.positions.emplace_back(Vector3d(x, height, z).cast<float>());
+        scene.colors.emplace_back(Vector3d(120 + 90 * height, 140 + 50 * height, 90).cast<float>());
+    });
+    scene.view = look_at({0, 2.2, 1}, {0, 0, -6});
+    return scene;
+}
+
 }  // namespace
 
 Eigen::Matrix4f perspective(double fov_degrees, cv::Size size, double z_near, double z_far) {
@@ -301,7 +317,14 @@ std::vector<std::function<Scene()>> further_scenes() {
         scene.has_own_shader = true;
         return scene;
     };
-    return {lit, shuffled, own_shader};
+    const auto dense = [] {
+        Scene scene = sphere(1000000);
+        scene.name = "sphere, 1M, 640x480";
+        scene.size = {640, 480};
+        scene.projection = perspective(fov, scene.size, 1, 50);
+        return scene;
+    };
+    return {lit, shuffled, own_shader, dense, terrain};
 }
 
 std::vector<std::function<Scene()>> benchmark_scenes() {

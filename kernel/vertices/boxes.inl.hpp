@@ -21,9 +21,9 @@ struct PixelBoxes {
     Int left, top, right, bottom;
 };
 
-// With one sample a pixel, most very small triangles cover none even of the pixels in their box.
-// This finds those whose box is at most 2x2, and has each centre strictly outside some edge. Their
-// products are small enough to be exact in float.
+// Most very small triangles cover no centre even of the pixels in their box. This finds those whose
+// box is at most 2x2, and has each centre strictly outside some edge. Their products are small
+// enough to be exact in float.
 HWY_INLINE IntMask surely_miss(const std::array<Int, 3>& x, const std::array<Int, 3>& y,
                                const PixelBoxes& box) {
     std::array<Float, 3> dx, dy;
@@ -56,18 +56,29 @@ HWY_INLINE IntMask surely_miss(const std::array<Int, 3>& x, const std::array<Int
 HWY_NOINLINE void bound_faces(const FrameLayout& frame, int count, ProjectedFaces& faces) {
     const int margin = frame.pattern.margin;
     const cv::Size size(frame.width, frame.height);
-    const bool has_one_sample = frame.pattern.count == 1;
+    // The samples of a grid are the pixel centres of a larger frame.
+    const int side = subpixels / 2 / margin;
+    const bool is_grid = side * side == frame.pattern.count;
+    const int scale = is_grid ? side : 1;
+    const int scale_bits = scale / 2;
+    assert(1 << scale_bits == scale);
     for (int first = 0; first < count; first += lanes) {
         const auto corners = [&](const auto& of) HWY_ATTR {
-            return std::array{load(&of[0][first]), load(&of[1][first]), load(&of[2][first])};
+            const auto scaled = [&](int i) HWY_ATTR {
+                return hn::ShiftLeftSame(load(&of[i][first]), scale_bits);
+            };
+            return std::array{scaled(0), scaled(1), scaled(2)};
         };
         const std::array<Int, 3> x = corners(faces.x);
         const std::array<Int, 3> y = corners(faces.y);
-        const PixelBoxes box(x, y, margin, size);
+        PixelBoxes box(x, y, margin * scale, size * scale);
         IntMask kept = hn::AndNot(hn::Or(box.left > box.right, box.top > box.bottom),
                                   lane_numbers() < ints(count - first));
-        if (has_one_sample) {
+        if (is_grid) {
             kept = hn::AndNot(surely_miss(x, y, box), kept);
+        }
+        for (Int* end : {&box.left, &box.top, &box.right, &box.bottom}) {
+            *end = hn::ShiftRightSame(*end, scale_bits);
         }
         store(choose(kept, shift_left<16>(box.left) | box.right, ints(no_columns)),
               &faces.columns[first]);
