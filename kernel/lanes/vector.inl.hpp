@@ -85,6 +85,9 @@ HWY_INLINE Wide multiply_add(const Wide& a, const Wide& b, const Wide& c) {
     return {hn::MulAdd(a.low, b.low, c.low), hn::MulAdd(a.high, b.high, c.high)};
 }
 
+HWY_INLINE Wide load(const double* from) {
+    return {hn::LoadU(double_tag, from), hn::LoadU(double_tag, from + lanes / 2)};
+}
 HWY_INLINE void store(const Wide& value, double* to) {
     hn::StoreU(value.low, double_tag, to);
     hn::StoreU(value.high, double_tag, to + lanes / 2);

@@ -1,24 +1,6 @@
 // The vertex stage of rasterizer.cpp, with a triangle in each lane. A vertex is projected afresh
 // for each triangle that is wanted, which costs less than keeping all of them in memory.
 
-struct ProjectedCorner {
-    Int x;  // In subpixels from the frame's top left corner.
-    Int y;
-    Float inverse_depth;
-};
-
-// For points that are inside every plane.
-HWY_INLINE ProjectedCorner to_screen(const Transform& transform, const std::array<Wide, 3>& point) {
-    const Wide per_w = wides(1) / dot(transform.mvp.w, point);
-    const Wide x = dot(transform.mvp.x, point) * per_w;
-    const Wide y = dot(transform.mvp.y, point) * per_w;
-    return {nearest_int((x + wides(1)) * wides(transform.center_x())),
-            nearest_int((wides(1) - y) * wides(transform.center_y())),
-            narrow(transform.perspective ? per_w
-                                         : clamp_around_zero(dot(transform.eye_z, point) * per_w,
-                                                             max_inverse_depth))};
-}
-
 HWY_INLINE Int outcode(const Transform& transform, const std::array<Wide, 3>& point) {
     const auto outside = [](const Wide& distance, ClipPlane plane)
                              HWY_ATTR { return unless_at_least_zero(distance, 1 << plane); };
@@ -53,12 +35,29 @@ HWY_NOINLINE void project_faces(const DrawCall& draw, const Face* faces, int cou
             });
         }
     }
+    // Then all the divisions, so that they overlap too. GCC would copy stored Wides in pieces.
+    alignas(64) std::array<std::array<double, lanes>, points.size()> x, y, per_w;
+    for (int n = 0; n < (count + lanes - 1) / lanes * 3; ++n) {
+        const std::array<Wide, 3> point = widen(points[n]);
+        store(wides(1) / dot(transform.mvp.w, point), per_w[n].data());
+        store(dot(transform.mvp.x, point), x[n].data());
+        store(dot(transform.mvp.y, point), y[n].data());
+    }
+    // The viewport, for points that are inside every plane.
+    const Wide center_x = wides(transform.center_x());
+    const Wide center_y = wides(transform.center_y());
     for (int first = 0, n = 0; first < count; first += lanes) {
-        for (int i = 0; i < 3; ++i) {
-            const ProjectedCorner corner = to_screen(transform, widen(points[n++]));
-            store(corner.x, &projected.x[i][first]);
-            store(corner.y, &projected.y[i][first]);
-            store(corner.inverse_depth, &projected.inverse_depth[i][first]);
+        for (int i = 0; i < 3; ++i, ++n) {
+            const Wide scale = load(per_w[n].data());
+            store(nearest_int((load(x[n].data()) * scale + wides(1)) * center_x),
+                  &projected.x[i][first]);
+            store(nearest_int((wides(1) - load(y[n].data()) * scale) * center_y),
+                  &projected.y[i][first]);
+            store(narrow(transform.perspective
+                             ? scale
+                             : clamp_around_zero(dot(transform.eye_z, widen(points[n])) * scale,
+                                                 max_inverse_depth)),
+                  &projected.inverse_depth[i][first]);
         }
     }
     for (int first = 0, n = 0; codes != nullptr && first < count; first += lanes, n += 3) {
