@@ -4,6 +4,7 @@ import os
 import statistics
 import sys
 import time
+import warnings
 from collections.abc import Callable
 
 os.environ.setdefault("PYOPENGL_PLATFORM", "osmesa")
@@ -132,6 +133,7 @@ def call_microseconds() -> float:
     """A whole call with nothing to draw, which is more than the binding adds."""
     scene = rst101.Scene()
     camera = rst101.Camera(K, (1, 1))
+    warnings.filterwarnings("ignore", "the camera sees nothing")
     start = time.perf_counter()
     for _ in range(10000):
         scene.render(camera)
