@@ -20,11 +20,16 @@ namespace {
 std::mutex printing;
 std::size_t bar_shown = 0;  // Characters.
 std::atomic<int> bars{0};
+// A copy of the process would say things twice, and may have been made with `printing` locked.
+bool is_a_copy = false;
 
 void print_over_bar(const std::string& text) {
+    if (is_a_copy) {
+        return;
+    }
     const std::scoped_lock lock(printing);
     const std::string blank(std::exchange(bar_shown, 0), ' ');
-    std::cerr << (blank.empty() ? text : "\r" + blank + "\r" + text);
+    platform::print_to_stderr(blank.empty() ? text : "\r" + blank + "\r" + text);
 }
 
 }  // namespace
@@ -79,7 +84,7 @@ void Progress::show(double fraction) {
         cv::format("] %d%%, %d:%02d left", static_cast<int>(100 * fraction), left / 60, left % 60);
     const std::scoped_lock lock(printing);
     line.resize(bar_shown = std::max(bar_shown, line.size()), ' ');
-    std::cerr << "\r" + line;
+    platform::print_to_stderr("\r" + line);
 }
 
 void Progress::erase() const {
@@ -97,7 +102,10 @@ void read_guarded(const std::filesystem::path& file, const std::string& library,
 
 void read_tried(const std::filesystem::path& file, const std::string& library,
                 const std::function<void()>& work) {
-    platform::try_in_a_copy(file, library, work);
+    platform::try_in_a_copy(file, library, [&] {
+        is_a_copy = true;
+        work();
+    });
     platform::with_last_words(line_of(platform::failure_of(file, library)), error_status, work);
 }
 

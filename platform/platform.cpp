@@ -98,6 +98,10 @@ std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
     return arguments;
 }
 
+void print_to_stderr(const std::string& text) {
+    std::cerr << text;
+}
+
 bool stderr_is_terminal() {
     return is_console(STD_ERROR_HANDLE);
 }
@@ -168,6 +172,7 @@ double peak_megabytes() {
 #include <cerrno>
 #include <csignal>
 #include <cstdint>
+#include <cstdio>
 #include <list>
 #include <mutex>
 
@@ -176,8 +181,8 @@ namespace {
 
 // A signal handler can reach nothing but globals.
 std::atomic<int> held_signal{0};
+int own_stderr = STDERR_FILENO;
 struct {
-    int descriptor = STDERR_FILENO;
     std::string_view line;
     int status = 0;
 } last_words;
@@ -238,11 +243,16 @@ struct SilentStderr {
 
 std::vector<std::string> start_program(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN);
+    own_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     return {argv + (argc > 0 ? 1 : 0), argv + argc};
 }
 
+void print_to_stderr(const std::string& text) {
+    dprintf(own_stderr, "%s", text.c_str());
+}
+
 bool stderr_is_terminal() {
-    return isatty(STDERR_FILENO) != 0;
+    return isatty(own_stderr) != 0;
 }
 
 bool prefers_chinese() {
@@ -277,13 +287,13 @@ void without_interruption(const std::function<void()>& work) {
 
 void say_last_words() {
     [[maybe_unused]] const auto written =
-        write(last_words.descriptor, last_words.line.data(), last_words.line.size());
+        write(own_stderr, last_words.line.data(), last_words.line.size());
     std::_Exit(last_words.status);
 }
 
 void with_last_words(std::string_view line, int exit_status, const std::function<void()>& work) {
     const SilentStderr silence;
-    last_words = {silence.real, line, exit_status};
+    last_words = {line, exit_status};
     const SpareStack stack;
     std::list<Handler> handlers;
     for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP}) {

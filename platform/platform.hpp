@@ -14,6 +14,8 @@ namespace rst::platform {
 // write past the file size limit fail as a full disk does.
 std::vector<std::string> start_program(int argc, char** argv);
 
+// To the standard error that the program started with, even during `with_last_words`.
+void print_to_stderr(const std::string& text);
 bool stderr_is_terminal();
 
 // By the locale in the environment, or else by the language of the system.
@@ -29,8 +31,8 @@ std::optional<std::string> decode(std::string_view bytes, Encoding encoding);
 // Not reentrant.
 void without_interruption(const std::function<void()>& work);
 
-// Drops what `work` prints to standard error. If it aborts or crashes, the program prints `line`
-// and exits.
+// Drops what libraries print to standard error during `work`. If it aborts or crashes, the program
+// prints `line` and exits.
 void with_last_words(std::string_view line, int exit_status, const std::function<void()>& work);
 // Does that now, from any thread, during such work.
 [[noreturn]] void say_last_words();

@@ -37,6 +37,26 @@ TEST_F(Program, ABatchGivesEachModelItsOwnPictureAndGoesOnPastABadOne) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path() / "out/new"), {}), 4);
 }
 
+// What Assimp prints is dropped, and all threads share one standard error.
+TEST_F(Program, ABatchReportsEveryBadModelWhileAssimpReadsAnother) {
+    std::string points, elements;
+    for (int i = 0; i < 10000; ++i) {
+        points += "v 0 0 0\n";
+        elements += "<a/><a/><a/><a/><a/><a/><a/><a/>";
+    }
+    std::vector<std::string> names;
+    for (int i = 100; i < 300; ++i) {
+        const bool is_assimps = i % 25 == 0;
+        names.push_back(std::to_string(i) + (is_assimps ? ".dae" : ".obj"));
+        folder.write("in/" + names.back(), is_assimps ? "<COLLADA>" + elements : points + "f x\n");
+    }
+    const Outcome outcome = run({"in", "--into=out", "--threads=2"});
+    EXPECT_EQ(outcome.status, 2);
+    for (const std::string& name : names) {
+        ASSERT_TRUE(contains(outcome.err, name + ": "));
+    }
+}
+
 TEST_F(Program, ABatchReplacesOldPicturesButNoModelsTexture) {
     folder.write("brick.obj", triangle_of("1 0 0"));
     folder.write("old.obj", triangle_of("0 1 0"));

@@ -126,5 +126,20 @@ TEST_F(Program, EndlessNodesAndAPipeForABufferAreRefused) {
     EXPECT_TRUE(is_refusal_of("pipe.gltf", run({"pipe.gltf", "--info"})));
 }
 
+TEST_F(Program, AWarningWhileAssimpReadsIsGivenOnceAloneOrInABatch) {
+    folder.write("old.gltf", R"({"asset": {"version": "1.0"}, "scene": "s",
+        "scenes": {"s": {"nodes": ["n"]}}, "nodes": {"n": {"meshes": ["m"]}},
+        "meshes": {"m": {"primitives": [{"attributes": {"POSITION": "a"}}]}},
+        "accessors": {"a": {"bufferView": "v", "componentType": 5126, "count": 3, "type": "VEC3"}},
+        "bufferViews": {"v": {"buffer": "b", "byteLength": 36}},
+        "buffers": {"b": {"uri": "gone.bin", "byteLength": 36}}})");
+    for (const char* output : {"a.png", "--into=out"}) {
+        const std::string err = run({"old.gltf", output}).err;
+        const std::string warning = "'gone.bin' was not found";
+        EXPECT_TRUE(contains(err, warning));
+        EXPECT_EQ(err.find(warning), err.rfind(warning));
+    }
+}
+
 }  // namespace
 }  // namespace rst::test
