@@ -75,8 +75,9 @@ SamplePositions::SamplePositions(cv::Mat2f map_points, cv::Size frame, const For
                 }
             }
         };
-        std::fill(starts[0] + top_of(band) * starts.cols,
-                  starts[0] + top_of(band + 1) * starts.cols, 0);
+        for (int row = top_of(band); row < top_of(band + 1); ++row) {
+            std::fill_n(starts[row], starts.cols, 0);
+        }
         for_each_point([](cv::Point /*at*/, int& count, int& /*place*/) { ++count; });
         for (int row = top_of(band), first = firsts[band]; row < top_of(band + 1); ++row) {
             starts(row, 0) += first;

@@ -62,8 +62,9 @@ private:
     }
 
     void read_pieces(const platform::ThreadPool& pool) {
+        const std::size_t bytes_at_once = 2 * obj_piece_bytes * pool.workers;
         std::vector<std::string_view> texts;
-        for (std::string_view rest = input_.peek(2 * pool.workers * obj_piece_bytes);;) {
+        for (std::string_view rest = input_.peek(bytes_at_once);;) {
             const std::size_t size = rest.substr(0, obj_piece_bytes).rfind('\n') + 1;
             if (size == 0) {
                 break;
@@ -85,11 +86,14 @@ private:
             // A continued line may have led into this piece.
             const bool is_next = input_.remaining() == bytes_left;
             bytes_left -= texts[i].size();
-            is_next&& pieces[i]->is_sound ? lines_.append(pieces[i]->lines)
-                                          : lines_.read(bytes_left);
+            if (is_next && pieces[i]->is_sound) {
+                lines_.append(pieces[i]->lines);
+            } else {
+                lines_.read(bytes_left);
+            }
         }
         if (pieces.empty()) {  // One long line, or lines that end in CR.
-            read_lines(2 * pool.workers * obj_piece_bytes);
+            read_lines(bytes_at_once);
         }
     }
 

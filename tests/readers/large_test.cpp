@@ -24,7 +24,7 @@ std::string grid_obj(const std::string& space, int first_row_counting_back) {
         const auto corner = [&](int x, int row) {
             const int index = (row - (y >= first_row_counting_back ? y + 1 : 0)) * grid_side + x;
             const std::string number = std::to_string(index < 0 ? index : index + 1);
-            return space + number + "/" + number;
+            return std::string(space).append(number).append("/").append(number);
         };
         text << "usemtl " << (y % 2 == 0 ? "a" : "b") << "\ns " << y % 3 << '\n';
         for (int x = 1; x < grid_side && y > 0; ++x) {
