@@ -14,8 +14,8 @@ rst_add_library(scene)
 add_subdirectory(scene)
 
 # The first two are there to be changed, and the rest bring in other people's macros.
-set_source_files_properties(rasterizer.cpp Triangle.cpp kernel/tiles/targets.cpp platform/platform.cpp
-    scene/readers/tga.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(rasterizer.cpp Triangle.cpp kernel/tiles/targets.cpp platform/guard.cpp
+    platform/platform.cpp scene/readers/tga.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(RST_VECTOR_TARGET)
     set_property(SOURCE kernel/tiles/targets.cpp PROPERTY COMPILE_DEFINITIONS RST_ONLY_TARGET=HWY_${RST_VECTOR_TARGET})

@@ -1,6 +1,6 @@
 add_library(rst_app STATIC
-    batch.cpp camera_file.cpp pose_file.cpp tree.cpp checking.cpp frame_files.cpp
-    flag_value.cpp flags.cpp model_info.cpp native_window.cpp options.cpp output_files.cpp
+    batch.cpp camera_file.cpp pose_columns.cpp pose_file.cpp tree.cpp checking.cpp frame_files.cpp
+    flag_value.cpp flags.cpp input_files.cpp model_info.cpp native_window.cpp options.cpp output_files.cpp
     output_format.cpp overlays.cpp picture.cpp questions.cpp spelling.cpp subject.cpp tasks.cpp terminal.cpp view.cpp
     window.cpp)
 rst_configure_target(rst_app)

@@ -7,10 +7,13 @@
 #include <set>
 #include <stdexcept>
 
-#include "app/loading.hpp"
+#include "app/memory_budget.hpp"
+#include "app/output_files.hpp"
 #include "app/spelling.hpp"
+#include "app/terminal.hpp"
 #include "platform/platform.hpp"
 #include "platform/thread_pool.hpp"
+#include "scene/readers/readers.hpp"
 
 namespace rst::app {
 namespace {
@@ -22,10 +25,10 @@ struct BatchItem {
     fs::path picture;
 };
 
-std::vector<BatchItem> find_models(const std::vector<fs::path>& given) {
+std::vector<BatchItem> items_of(const std::vector<fs::path>& models) {
     std::vector<BatchItem> items;
     std::set<fs::path> seen;
-    for (const fs::path& model : files_in(given, is_model_path, "holds no model")) {
+    for (const fs::path& model : models) {
         if (seen.insert(fs::absolute(model).lexically_normal()).second) {
             items.push_back({model, model.stem()});
         }
@@ -107,51 +110,69 @@ void for_each_model(std::vector<BatchItem> items, int threads, const std::string
     std::for_each(large, items.end(), [&](const BatchItem& item) { take(item, threads); });
 }
 
-// A picture that is there already may be any model's texture, which only reading them all shows.
-InputFiles inputs_at_risk(const std::vector<BatchItem>& items, const Options& options) {
+// Any picture's name may be that of another model's texture, so all are known before one is saved.
+InputFiles inputs_of(const std::vector<BatchItem>& items, const Options& options,
+                     const std::shared_ptr<readers::FolderListings>& listings) {
     InputFiles inputs;
-    if (std::error_code ignored; std::none_of(items.begin(), items.end(), [&](const auto& item) {
-            return fs::exists(item.picture, ignored);
-        })) {
-        return inputs;
-    }
+    inputs.add(options.backdrop.photograph_file);
     std::mutex adding;
+    LoadCallbacks callbacks;
+    callbacks.on_file = [&](const fs::path& file) {
+        const std::scoped_lock lock(adding);
+        inputs.add(file);
+    };
+    callbacks.on_missing_file = [&](const fs::path& path) {
+        const std::scoped_lock lock(adding);
+        inputs.add_missing(path);
+    };
     for_each_model(items, options.settings.threads, "looking for the models' textures",
                    [&](const BatchItem& item, int /*threads*/) {
-                       std::vector<fs::path> files{item.model};
-                       LoadCallbacks callbacks = {};
-                       callbacks.on_file = [&](const fs::path& file) { files.push_back(file); };
-                       callbacks.around_assimp = [&](const std::function<void()>& parse) {
-                           read_tried(item.model, "Assimp", parse);
-                       };
-                       try {
-                           if (format_of(item.model) != "stl") {  // That names no other file.
-                               load_mesh(item.model, callbacks, options.assets);
-                           }
-                       } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
-                           // It is reported in its turn.
-                       }
-                       const std::scoped_lock lock(adding);
-                       for (const fs::path& file : files) {
-                           inputs.add(file);
-                       }
+                       readers::Report report(item.model, callbacks, options.assets);
+                       report.listings = listings;
+                       readers::report_files_of_model(report);
                    });
     return inputs;
 }
 
+// The user named none of these files, and any may be a photograph. Returns whether there were any.
+bool leave_existing_pictures(std::vector<BatchItem>& items) {
+    const auto existing =
+        std::stable_partition(items.begin(), items.end(), [](const BatchItem& item) {
+            std::error_code missing;
+            return !fs::exists(fs::symlink_status(item.picture, missing));
+        });
+    const auto count = items.end() - existing;
+    if (count > 0) {
+        print_error(std::runtime_error(
+            "'" + existing->picture.u8string() + "'" +
+            (count == 1 ? " exists already, and is left as it is; --overwrite replaces it"
+                        : " and " + std::to_string(count - 1) +
+                              " more exist already, and are left as they are; --overwrite replaces "
+                              "them")));
+    }
+    items.erase(existing, items.end());
+    return count > 0;
+}
+
 }  // namespace
 
-int save_batch(const Options& options, const std::function<void(const Options&)>& save) {
-    std::vector<BatchItem> items = find_models(options.batch);
+int save_batch(const Options& options,
+               const std::function<void(const Options&, const MeshLoader&)>& save) {
+    const FoundFiles models = files_in(options.batch, is_model_path, "holds no model");
+    std::vector<BatchItem> items = items_of(models.paths);
     name_pictures(items, options.into);
     if (std::error_code error; !fs::create_directories(options.into, error) && error) {
         cannot_save(options.into, platform::cause_of(error) + "; choose another folder");
     }
-    const InputFiles inputs = inputs_at_risk(items, options);
+    const auto listings = std::make_shared<readers::FolderListings>();
+    const InputFiles inputs = inputs_of(items, options, listings);
+    const bool has_left_some = !options.overwrites && leave_existing_pictures(items);
+    std::atomic<int> status{has_left_some || models.lacks_some ? error_status : 0};
+
     Options shared = options;
     shared.task = Task::Save;
     shared.batch.clear();
-    std::atomic<int> status{0};
+    MemoryBudget budget(128 << 20);  // Two textures of 4096 by 4096.
     for_each_model(
         items, options.settings.threads, "drawing models", [&](const BatchItem& item, int threads) {
             try {
@@ -161,7 +182,14 @@ int save_batch(const Options& options, const std::function<void(const Options&)>
                 own.settings.threads = threads;
                 inputs.protect_from(item.picture);
                 check_place(item.picture);
-                save(own);
+                MemoryBudget::Share share(budget);
+                save(own, [&](const fs::path& model, const LoadCallbacks& callbacks,
+                              const fs::path& assets) {
+                    readers::Report report(model, callbacks, assets);
+                    report.listings = listings;
+                    report.reserve = [&](std::uint64_t bytes) { share.take(bytes); };
+                    return readers::load_mesh(report);
+                });
             } catch (const std::exception& error) {
                 const std::string name = item.model.u8string() + ": ";
                 const std::string message = message_of(error);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cctype>
 #include <cmath>
+#include <set>
 
 #include "app/terminal.hpp"
 #include "app/tree.hpp"
@@ -76,24 +77,107 @@ double number_of(const Tree& map, std::string_view names, double otherwise = 0) 
         ". Only OpenCV's ordinary one is, which ROS calls plumb_bob or rational_polynomial");
 }
 
-void check_lens_model(const Tree& root) {
-    constexpr std::string_view known =
-        " none pinhole perspective standard opencv fullopencv plumbbob rational rationalpolynomial "
-        "radtan radialtangential pinholeradtan brown brownconrady thinprism tilted ";
-    for (const char* key : {"distortionmodel", "distortiontype", "model", "modeltype",
-                            "cameramodel", "cameratype", "lensmodel", "projectionmodel"}) {
-        if (const Tree& model = find(root, key);
-            !model.text.empty() &&
-            known.find(" " + spelling_of(model.text) + " ") == std::string_view::npos) {
-            refuse_lens(model);
+// Whether a word of the list, which spaces part, passes the test.
+template <class Test>
+bool any_word(std::string_view words, const Test& test) {
+    while (!words.empty()) {
+        if (test(take_word(words))) {
+            return true;
         }
     }
-    for (const char* key : {"fisheyemodel", "fisheye", "isfisheye", "xi"}) {
-        const Tree& sign = find(root, key);
-        if (const std::string word = lower_case(sign.text);
-            word != "false" && word != "no" &&
-            (word == "true" || word == "yes" || number_of(root, key) != 0)) {
-            refuse_lens(sign);
+    return false;
+}
+
+bool is_one_of(std::string_view words, std::string_view text) {
+    return any_word(words, [&](std::string_view word) { return text == word; });
+}
+
+bool has_one_of(std::string_view words, std::string_view text) {
+    return any_word(words, [&](std::string_view word) { return text.find(word) != text.npos; });
+}
+
+// Every value that has a key, at any depth.
+void add_entries(const Tree& tree, std::vector<const Tree*>& entries) {
+    std::set<std::string_view> keys;
+    for (const Tree& child : tree.children) {
+        if (!child.key.empty() && !keys.insert(child.key).second) {
+            throw ReadError(in_quotes(child.key) +
+                            " is given twice; remove the one that is not meant");
+        }
+        if (!child.key.empty()) {
+            entries.push_back(&child);
+        }
+        add_entries(child, entries);
+    }
+}
+
+// A product's name, such as C920, has a longer number than a lens model's.
+bool is_product_name(std::string_view name) {
+    return std::adjacent_find(name.begin(), name.end(), [](unsigned char a, unsigned char b) {
+               return std::isdigit(a) != 0 && std::isdigit(b) != 0;
+           }) != name.end();
+}
+
+// Refuses a file that names another lens model, under any key. Returns whether it names OpenCV's.
+bool check_lens_model(const std::vector<const Tree*>& entries) {
+    constexpr std::string_view ordinary =
+        "none pinhole perspective standard opencv fullopencv plumbbob rational rationalpolynomial "
+        "radtan radialtangential pinholeradtan brown brownconrady thinprism tilted";
+    constexpr std::string_view others = "fisheye equidist kannala omnidir doublesphere ftheta";
+    constexpr std::string_view short_others = "equi kb4 kb8 mei ucm eucm ds fov omni";
+    constexpr std::string_view model_keys =
+        "distortionmodel distortiontype modeltype cameramodel cameratype lensmodel projectionmodel";
+    bool names_ordinary = false;
+    const Tree* mention = nullptr;  // Of another model, under a key such as the camera's name.
+    for (const Tree* entry : entries) {
+        const std::string key = spelling_of(entry->key);
+        const std::string value = spelling_of(entry->text);
+        if (value.empty()) {
+            continue;
+        }
+        const bool is_other = has_one_of(others, value) || is_one_of(short_others, value);
+        const bool is_on =
+            is_one_of("true yes on", value) || parse<double>(entry->text).value_or(0) != 0;
+        const bool may_be_model = has_one_of("model type lens projection distort", key);
+        if (may_be_model && is_one_of(ordinary, value)) {
+            names_ordinary = true;
+        } else if ((is_on && (key == "xi" || has_one_of("fisheye", key))) ||
+                   (may_be_model && is_other) || is_one_of(model_keys, key) ||
+                   (key == "model" && !is_product_name(value))) {
+            refuse_lens(*entry);
+        } else if (is_other && entry->text.find_first_of("/\\.") == std::string::npos) {
+            mention = entry;
+        }
+    }
+    if (mention != nullptr && !names_ordinary) {
+        refuse_lens(*mention);
+    }
+    return names_ordinary;
+}
+
+bool has_number_beyond(const Tree& tree, const std::vector<double>& known) {
+    const double number = parse<double>(tree.text).value_or(0);
+    return (number != 0 && !is_one_of("rows cols", tree.key) &&
+            std::count(known.begin(), known.end(), number) == 0) ||
+           std::any_of(tree.children.begin(), tree.children.end(),
+                       [&](const Tree& child) { return has_number_beyond(child, known); });
+}
+
+// Coefficients that were passed over would move the picture's corners by tens of pixels.
+void check_all_distortion_is_read(const std::vector<const Tree*>& entries,
+                                  const std::vector<double>& read) {
+    for (const Tree* entry : entries) {
+        const std::string key = spelling_of(entry->key);
+        const bool holds_coefficients =
+            (has_one_of("distort distco radial tangential", key) ||
+             is_one_of("dist d kc coeffs", key) ||
+             (is_one_of("k1 k2 k3 p1 p2", key) && entry->children.empty())) &&
+            !has_one_of("undistort std err uncertain num estimate fix flag", key);
+        if (holds_coefficients && has_number_beyond(*entry, read)) {
+            throw ReadError(
+                "it has distortion under " + in_quotes(entry->key) +
+                ", which is not read; give it as 'distortion_coefficients: [k1, k2, p1, "
+                "p2, k3]' alone, or with --distortion");
         }
     }
 }
@@ -114,12 +198,18 @@ cv::Matx33d matrix_of(const Tree& root) {
 }
 
 // As a list; or by their names, in place of the list or at the top.
-std::vector<double> distortion_of(const Tree& root) {
+std::vector<double> distortion_of(const Tree& root, bool names_model) {
     const Tree& given = find(root,
                              "distortioncoefficients distcoeffs distcoeff distcoefs "
                              "distortioncoeffs distortionparameters distortion dist d coeffs");
-    check_lens_model(given);
     std::vector<double> coefficients = numbers_of(given);
+    if (coefficients.size() == 4 && !names_model) {
+        throw ReadError(
+            in_quotes(given.key) +
+            " has four numbers and no lens model is named, so it may be a fisheye's, "
+            "which is not known. If they are k1, k2, p1 and p2, add a fifth that is 0, or "
+            "'distortion_model: plumb_bob'");
+    }
     if (!coefficients.empty()) {
         return coefficients;
     }
@@ -127,7 +217,7 @@ std::vector<double> distortion_of(const Tree& root) {
                                "k6", "s1", "s2", "s3", "s4", "taux", "tauy"};
     const Tree& named = given.key.empty() ? root : given;
     const auto has = [&](const char* name) { return !find(named, name).key.empty(); };
-    if (has("k4") && !has("k5") && number_of(named, "k4") != 0) {
+    if (has("k4") && !has("k5") && (number_of(named, "k4") != 0 || !has("p1"))) {
         refuse_lens(find(named, "k4"));  // A fisheye has k1 to k4.
     }
     for (const Tree& child : given.children) {
@@ -190,10 +280,16 @@ void crop_and_bin(const Tree& root, cv::Matx33d& k, std::vector<double>& size) {
 
 }  // namespace
 
-CalibratedCamera read_camera(const std::filesystem::path& path) {
+CalibratedCamera read_camera(const std::filesystem::path& path, bool reads_distortion) {
     const Tree root = read_tree(path);
-    check_lens_model(root);
-    CalibratedCamera camera{matrix_of(root), {1, 1}, distortion_of(root)};
+    std::vector<const Tree*> entries;
+    add_entries(root, entries);
+    const bool names_model = check_lens_model(entries);
+    CalibratedCamera camera{matrix_of(root), {1, 1}};
+    if (reads_distortion) {
+        camera.distortion = distortion_of(root, names_model);
+        check_all_distortion_is_read(entries, camera.distortion);
+    }
     try {
         check_camera(camera);
         std::vector<double> size = size_of(root, camera.matrix);
@@ -205,7 +301,7 @@ CalibratedCamera read_camera(const std::filesystem::path& path) {
     } catch (const std::invalid_argument& error) {
         throw ReadError(error.what());
     }
-    if (camera.distortion.empty()) {
+    if (camera.distortion.empty() && reads_distortion) {
         print_warning(path.u8string() + ": it has no 'distortion_coefficients'");
     }
     return camera;

@@ -7,7 +7,8 @@
 
 namespace rst::app {
 
-// Its size is empty if the file gives none. Throws readers::ReadError.
-CalibratedCamera read_camera(const std::filesystem::path& path);
+// Its size is empty if the file gives none. A caller that has coefficients of its own need not
+// have the file's read. Throws readers::ReadError.
+CalibratedCamera read_camera(const std::filesystem::path& path, bool reads_distortion);
 
 }  // namespace rst::app

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "app/loading.hpp"
+#include "app/output_files.hpp"
 #include "app/spelling.hpp"
 #include "learn/check/check.hpp"
 #include "platform/platform.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> pictures_in(const std::vector<fs::path>& given) {
+FoundFiles pictures_in(const std::vector<fs::path>& given) {
     const auto is_result = [](const fs::path& path) {
         const std::string format = format_of(path);
         // The starter's textures lie in models/NAME.
@@ -38,7 +39,7 @@ std::string cell_of(const std::string& text) {
 class Checker {
 public:
     explicit Checker(const Options& options)
-        : options_(options), pictures_(pictures_in(options.pictures_to_check)) {
+        : options_(options), found_(pictures_in(options.pictures_to_check)) {
         for (const fs::path& path : pictures_) {
             loading_.files.add(path);
         }
@@ -51,7 +52,7 @@ public:
 
     // One unreadable picture does not keep a teacher from the rest of the class.
     int run() {
-        int status = 0;
+        int status = found_.lacks_some ? error_status : 0;
         std::string table = "picture,result,tags\r\n";
         for (const fs::path& path : pictures_) {
             std::string row = "not judged,";
@@ -109,9 +110,8 @@ private:
 
     learn::Diagnosis check(const fs::path& path) {
         learn::StudentPicture picture;
-        platform::with_last_words("", error_status, [&] {
-            picture = learn::read_student_picture(path);
-        });  // Decoders print.
+        platform::with_crash_message(
+            "", [&] { picture = learn::read_student_picture(path); });  // Decoders print.
         if (pictures_.size() > 1 || path != options_.pictures_to_check[0]) {
             std::cout << "== " << readers::printable(path.u8string()) << std::endl;
         }
@@ -125,7 +125,8 @@ private:
     }
 
     const Options& options_;
-    std::vector<fs::path> pictures_;
+    FoundFiles found_;
+    const std::vector<fs::path>& pictures_ = found_.paths;
     Loading loading_;
     std::optional<learn::Cow> cow_;
 };

@@ -130,6 +130,7 @@ const std::vector<Flag> known_flags{
     {"interpolation", Takes::Text, [](Options& o, Value v) { o.is_affine = v.choice({"perspective", "affine"}) == 1; }},
     {"filter", Takes::Text, [](Options& o, Value v) { o.filter = static_cast<Filter>(v.choice({filter_names.begin(), filter_names.end()})); }},
     {"into", Takes::Text, [](Options& o, Value v) { o.into = v.file(); }},
+    {"overwrite", Takes::Nothing, [](Options& o, Value) { o.overwrites = true; }},
     {"csv", Takes::Text, [](Options& o, Value v) { o.csv = v.file(); }},
     {"shading", Takes::Text, set_shading},
     {"background", Takes::Text, set_background},

@@ -32,7 +32,7 @@ void NativeWindow::open(cv::Point corner) {
         "cannot open a window, as there is no working display: pass a filename to save a picture, "
         "as in 'Rasterizer output.png'";
     try {
-        platform::with_last_words("Rasterizer: " + no_display + "\n", error_status, [] {
+        platform::with_crash_message("Rasterizer: " + no_display + "\n", [] {
             // Without WINDOW_GUI_NORMAL, Qt adds a toolbar and widens the window.
             cv::namedWindow(window_name, cv::WINDOW_AUTOSIZE | cv::WINDOW_GUI_NORMAL);
         });

@@ -131,10 +131,13 @@ void read_inputs(Options& options, Given& given) {
         source = "'" + from.u8string() + "'";
     };
     if (!options.camera.file.empty()) {
-        const CalibratedCamera camera = read_input(options.camera.file, ": ", read_camera);
+        const bool has_own_distortion = given.count("--distortion") > 0;
+        const CalibratedCamera camera =
+            read_input(options.camera.file, ": ",
+                       [&](const auto& path) { return read_camera(path, !has_own_distortion); });
         options.camera.intrinsics = camera.matrix;
         options.camera.distortion =
-            given.count("--distortion") > 0 ? options.camera.distortion : camera.distortion;
+            has_own_distortion ? options.camera.distortion : camera.distortion;
         if (!camera.size.empty()) {
             take_size(camera.size, options.camera.file);
         }
@@ -199,6 +202,8 @@ void validate_drawing(const Options& options, const Given& given) {
             {"--frames", "--poses", "--explain", "--depth", "--ids", "--mask", "--normals"});
     require(options.into.empty() || !options.batch.empty(),
             "--into needs models, or a folder of them");
+    require(!options.overwrites || !options.into.empty(),
+            "--overwrite is for --into: a file that you name yourself is always replaced");
     require(options.report.empty() && options.csv.empty(),
             "--report and --csv need --check and a picture");
     for (const std::string flag : {"--pose", "--poses", "--distortion"}) {
@@ -254,6 +259,10 @@ bool validate_outputs(const Options& options) {
             return;
         }
         check_destination(path, content);
+        if (format_of(path) == "webp" &&
+            std::max(options.size.width, options.size.height) > 16383) {
+            cannot_save(path, "WebP holds at most 16383 pixels a side; use png or tiff");
+        }
         for (const std::filesystem::path& other : earlier) {
             require(!is_same_file(path, other),
                     "'" + path.u8string() + "' is named twice: give each result its own file");

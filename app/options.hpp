@@ -89,6 +89,7 @@ struct Options {
     Outputs outputs;
     std::filesystem::path into;                // The folder for a batch's pictures.
     std::vector<std::filesystem::path> batch;  // Models, and folders of them.
+    bool overwrites = false;                   // Whether a batch replaces pictures that exist.
     std::optional<cv::Point> explain;
     std::vector<std::filesystem::path> pictures_to_check;
     std::filesystem::path report;

@@ -32,13 +32,6 @@ std::error_code append(const fs::path& path, const std::vector<uchar>& bytes) {
     return {file ? 0 : errno != 0 ? errno : EIO, std::generic_category()};
 }
 
-// Through a symbolic link, it is the file at the other end.
-fs::path resolved(const fs::path& path) {
-    std::error_code error;
-    fs::path result = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? path : result;
-}
-
 // A complete copy that waits beside its destination, and is removed unless it is moved there.
 class StagedFile {
 public:
@@ -76,74 +69,17 @@ private:
     fs::path temporary_;
 };
 
-fs::path unused_name_like(const fs::path& path) {
-    std::error_code ignored;
-    fs::path name = with_suffix(path, "_render");
-    for (int number = 2; fs::exists(name, ignored); ++number) {
-        name = with_suffix(path, "_render" + std::to_string(number));
-    }
-    return name;
-}
-
-std::vector<fs::path> files_under(const fs::path& folder,
-                                  const std::function<bool(const fs::path&)>& is_wanted) {
-    std::vector<fs::path> files;
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(
-             folder, fs::directory_options::skip_permission_denied, error);
-         !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-        if (std::error_code ignored; entry->path().filename().u8string()[0] == '.') {
-            entry.disable_recursion_pending();
-        } else if (!entry->is_directory(ignored) && is_wanted(entry->path())) {
-            files.push_back(entry->path());
-        }
-    }
-    if (error) {
-        throw std::runtime_error("cannot read '" + folder.u8string() +
-                                 "': " + platform::cause_of(error));
-    }
-    std::sort(files.begin(), files.end());
-    return files;
-}
-
 }  // namespace
 
-void InputFiles::add(const fs::path& path) {
-    std::error_code missing;
-    files_.emplace(fs::file_size(path, missing), path);
-}
-
-void InputFiles::protect_from(const fs::path& output) const {
-    std::error_code missing;
-    const auto [first, last] = files_.equal_range(fs::file_size(output, missing));
-    for (auto file = first; file != last; ++file) {
-        if (fs::equivalent(output, file->second, missing)) {
-            cannot_save(output, "it would overwrite the input '" + file->second.u8string() +
-                                    "'; choose another name, such as '" +
-                                    unused_name_like(output).u8string() + "'");
-        }
-    }
+fs::path resolved(const fs::path& path) {
+    std::error_code error;
+    fs::path result = fs::weakly_canonical(fs::absolute(path, error), error);
+    return error ? path : result;
 }
 
 bool is_same_file(const fs::path& a, const fs::path& b) {
     std::error_code missing;
     return fs::equivalent(a, b, missing) || resolved(a) == resolved(b);
-}
-
-std::vector<fs::path> files_in(const std::vector<fs::path>& given,
-                               const std::function<bool(const fs::path&)>& is_wanted,
-                               const std::string& if_none) {
-    std::vector<fs::path> files;
-    for (const fs::path& path : given) {
-        std::error_code ignored;
-        const std::vector<fs::path> own =
-            fs::is_directory(path, ignored) ? files_under(path, is_wanted) : std::vector{path};
-        if (own.empty()) {
-            throw std::runtime_error("'" + path.u8string() + "' " + if_none);
-        }
-        files.insert(files.end(), own.begin(), own.end());
-    }
-    return files;
 }
 
 fs::path with_suffix(fs::path path, const std::string& suffix) {

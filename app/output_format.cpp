@@ -151,8 +151,8 @@ std::vector<uchar> encode(const fs::path& path, const cv::Mat& picture) {
                                : format == "npy" ? encode_npy(picture)
                                                  : encode_by_opencv(format, picture);
     if (bytes.empty()) {
-        cannot_save(path, "OpenCV could not encode it as " + format +
-                              "; use png or tiff, or free some space for temporary files");
+        cannot_save(path, "OpenCV could not encode it as " + format + "; use png or tiff" +
+                              (format == "exr" ? ", or free some space for temporary files" : ""));
     }
     return bytes;
 }

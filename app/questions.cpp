@@ -55,6 +55,7 @@ Picture:
   --opacity A             of the model over that photograph, from 0 to 1
   --frames N              one full turn, as PICTURE_0000 and onwards
   --into DIR              save DIR/NAME.png for each MODEL, or each in a folder
+  --overwrite             let --into replace pictures that exist already
 
 Camera, in the model file's coordinates:
   --eye X,Y,Z  --target X,Y,Z  --up X,Y,Z
@@ -111,8 +112,7 @@ int answer(const Options& options) {
     } else if (options.task == Task::Version) {
         print_version();
     } else if (options.task == Task::Info) {
-        print_model_info(load_mesh(options.model, Loading(options.model).callbacks, options.assets),
-                         std::cout);
+        print_model_info(load_mesh(options.model, Loading().callbacks, options.assets), std::cout);
     } else {
         status = check_pictures(options);
     }

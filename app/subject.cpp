@@ -93,9 +93,9 @@ std::vector<pipeline::DrawCall> Subject::parts_in(const Look& look) const {
     return lit;
 }
 
-Subject load_model(const Options& options) {
-    Loading loading(options.model, !options.into.empty());
-    Mesh mesh = load_mesh(options.model, loading.callbacks, options.assets);
+Subject load_model(const Options& options, const MeshLoader& load) {
+    Loading loading;
+    Mesh mesh = load(options.model, loading.callbacks, options.assets);
     if (mesh.triangles.empty() &&
         (options.explain || options.anti_aliasing == AntiAliasing::Coverage)) {
         throw std::invalid_argument(

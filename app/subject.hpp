@@ -9,6 +9,7 @@
 #include "learn/shaders.hpp"
 #include "pipeline/draw_call.hpp"
 #include "scene/framing.hpp"
+#include "scene/load_mesh.hpp"
 
 namespace rst::app {
 
@@ -30,7 +31,11 @@ struct Subject {
     std::vector<pipeline::DrawCall> parts_in(const Look& look) const;
 };
 
-Subject load_model(const Options& options);
+// Takes the arguments of rst::load_mesh.
+using MeshLoader = std::function<Mesh(const std::filesystem::path&, const LoadCallbacks&,
+                                      const std::filesystem::path&)>;
+
+Subject load_model(const Options& options, const MeshLoader& load);
 // The cow or the floor. For the other scenes, it has no parts.
 Subject load_textured_scene(const Options& options);
 Subject load_triangles(const course::Scene& triangles);

@@ -87,15 +87,11 @@ int save_frames(const Options& options, const Subject& subject, const View& firs
     return 0;
 }
 
-int run(const Options& options, const course::Scene& triangles, const View& triangles_view) {
-    if (options.task == Task::Batch) {
-        return save_batch(options,
-                          [&](const Options& one) { run(one, triangles, triangles_view); });
-    }
-    if (options.task != Task::Window && options.task != Task::Save) {
-        return answer(options);
-    }
-    const Subject subject = !options.model.empty() ? load_model(options)
+namespace {
+
+int draw_subject(const Options& options, const MeshLoader& load, const course::Scene& triangles,
+                 const View& triangles_view) {
+    const Subject subject = !options.model.empty() ? load_model(options, load)
                             : options.has_mesh()   ? load_textured_scene(options)
                                                    : load_triangles(triangles);
     View view = first_view(options, subject, triangles_view);
@@ -122,6 +118,19 @@ int run(const Options& options, const course::Scene& triangles, const View& tria
         window.handle_key(key);
     }
     return 0;
+}
+
+}  // namespace
+
+int run(const Options& options, const course::Scene& triangles, const View& view) {
+    if (options.task == Task::Batch) {
+        return save_batch(options, [&](const Options& one, const MeshLoader& load) {
+            draw_subject(one, load, triangles, view);
+        });
+    }
+    return options.task == Task::Window || options.task == Task::Save
+               ? draw_subject(options, rst::load_mesh, triangles, view)
+               : answer(options);
 }
 
 }  // namespace rst::app

@@ -10,7 +10,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "platform/guard.hpp"
 #include "platform/platform.hpp"
 #include "scene/readers/text.hpp"
 
@@ -20,13 +19,8 @@ namespace {
 std::mutex printing;
 std::size_t bar_shown = 0;  // Characters.
 std::atomic<int> bars{0};
-// A copy of the process would say things twice, and may have been made with `printing` locked.
-bool is_a_copy = false;
 
 void print_over_bar(const std::string& text) {
-    if (is_a_copy) {
-        return;
-    }
     const std::scoped_lock lock(printing);
     const std::string blank(std::exchange(bar_shown, 0), ' ');
     platform::print_to_stderr(blank.empty() ? text : "\r" + blank + "\r" + text);
@@ -91,22 +85,6 @@ void Progress::erase() const {
     if (is_outermost_) {
         print_over_bar("");
     }
-}
-
-void read_guarded(const std::filesystem::path& file, const std::string& library,
-                  const std::function<void()>& work) {
-    std::error_code ignored;
-    platform::guarded(std::filesystem::file_size(file, ignored),
-                      line_of(platform::failure_of(file, library)), error_status, work);
-}
-
-void read_tried(const std::filesystem::path& file, const std::string& library,
-                const std::function<void()>& work) {
-    platform::try_in_a_copy(file, library, [&] {
-        is_a_copy = true;
-        work();
-    });
-    platform::with_last_words(line_of(platform::failure_of(file, library)), error_status, work);
 }
 
 }  // namespace rst::app

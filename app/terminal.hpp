@@ -3,28 +3,19 @@
 
 #include <chrono>
 #include <exception>
-#include <filesystem>
-#include <functional>
 #include <string>
+
+#include "platform/platform.hpp"
 
 namespace rst::app {
 
-constexpr int error_status = 2;
+using platform::error_status;
 
 // Each is one line, whatever the message holds. Any thread may print.
 std::string line_of(const std::string& message);
 std::string message_of(const std::exception& error);
 void print_error(const std::exception& error);
 void print_warning(const std::string& message);
-
-// If the library crashes or runs wild in `work`, the program ends with an error that names the
-// file.
-void read_guarded(const std::filesystem::path& file, const std::string& library,
-                  const std::function<void()>& work);
-
-// The same, but it first tries `work` in a copy of the process, and so can throw instead.
-void read_tried(const std::filesystem::path& file, const std::string& library,
-                const std::function<void()>& work);
 
 // Throws if what was printed to standard output did not arrive.
 void flush_output();

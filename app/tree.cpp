@@ -3,7 +3,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "app/terminal.hpp"
+#include "scene/readers/guarded_parse.hpp"
 #include "scene/readers/input.hpp"
 #include "scene/readers/text.hpp"
 
@@ -37,10 +37,9 @@ Tree read_tree(const std::filesystem::path& path) {
     }
     const std::string_view start = trim(text);
     const bool is_opencvs = starts_with(start, "<") || starts_with(start, "%YAML:");
-    std::optional<Tree> tree;
-    read_guarded(path, "its parser", [&] {
-        if (!is_opencvs && (tree = parse_yaml(text))) {
-            return;
+    return parse_guarded(path, "its parser", [&] {
+        if (std::optional<Tree> tree = is_opencvs ? std::nullopt : parse_yaml(text)) {
+            return std::move(*tree);
         }
         try {
             // It knows the format by the first bytes.
@@ -48,7 +47,7 @@ Tree read_tree(const std::filesystem::path& path) {
             const cv::FileStorage storage(
                 (is_marked ? "" : "%YAML:1.0\n") + std::string(start) + "\n",
                 cv::FileStorage::READ | cv::FileStorage::MEMORY);
-            tree = tree_of(storage.root(), 0);
+            return tree_of(storage.root(), 0);
         } catch (const cv::Exception&) {
             throw ReadError(is_opencvs
                                 ? "it is damaged: OpenCV cannot read it"
@@ -56,7 +55,6 @@ Tree read_tree(const std::filesystem::path& path) {
                                   "that (libyaml-cpp-dev on Debian) and build again");
         }
     });
-    return tree.value_or(Tree());
 }
 
 }  // namespace rst::app

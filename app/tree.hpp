@@ -4,19 +4,22 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace rst::app {
 
 // A scalar, a list, or a map, whose children have keys.
 struct Tree {
+    auto fields() { return std::tie(key, text, children); }
+
     std::string key;
     std::string text;
     std::vector<Tree> children;
 };
 
 // No calibration lies deeper, and the rest is left out.
-constexpr int max_tree_depth = 4;
+constexpr int max_tree_depth = 12;
 
 // These throw readers::ReadError.
 

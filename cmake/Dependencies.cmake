@@ -43,7 +43,17 @@ endif()
 
 rst_find_optional(RST_USE_HIGHWAY hwy 1.0.3 "the vector kernel, so the slow plain loop draws"
     "Highway (libhwy-dev)")
-rst_find_optional(RST_USE_ASSIMP assimp 5.2 "reading FBX, Collada, 3DS and 3MF" "Assimp (libassimp-dev)")
+rst_find_optional(RST_USE_ASSIMP assimp 5.2 "reading FBX, Collada and 3DS" "Assimp (libassimp-dev)")
+rst_find_optional(RST_USE_XML pugixml 1.11 "reading 3MF and Collada" "pugixml (libpugixml-dev)")
+# Debian's CMake package for libzip is an error unless three of its programs are installed too.
+find_path(RST_LIBZIP_HEADERS zip.h DOC "libzip's headers, for 3MF")
+find_library(RST_LIBZIP zip DOC "libzip, for 3MF; OFF goes without")
+set(libzip_FOUND FALSE)
+if(RST_LIBZIP AND RST_LIBZIP_HEADERS)
+    set(libzip_FOUND TRUE)
+else()
+    message(STATUS "Left out: reading 3MF. It needs libzip (libzip-dev).")
+endif()
 rst_find_optional(RST_USE_GLTF nlohmann_json 3.7 "reading glTF and GLB"
     "nlohmann-json (nlohmann-json3-dev)")
 rst_find_optional(RST_USE_GLTF draco 1.5.5 "glTF with Draco" "Draco (libdraco-dev)")

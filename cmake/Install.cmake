@@ -33,8 +33,8 @@ endif()
 
 # dpkg-shlibdeps finds what the program needs. The static libraries need the -dev packages.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libeigen3-dev, libopencv-dev")
-foreach(package hwy assimp draco meshoptimizer)
-    if(${package}_FOUND)
+foreach(package hwy assimp pugixml zip draco meshoptimizer)
+    if(${package}_FOUND OR lib${package}_FOUND)
         string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", lib${package}-dev")
     endif()
 endforeach()

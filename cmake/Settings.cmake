@@ -4,7 +4,8 @@
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" rst_is_top_level)
 
 option(RST_USE_HIGHWAY "Build the vector kernel if Highway is found" ON)
-option(RST_USE_ASSIMP "Read FBX, Collada, 3DS and 3MF if Assimp is found" ON)
+option(RST_USE_ASSIMP "Read FBX, Collada and 3DS if Assimp is found" ON)
+option(RST_USE_XML "Read 3MF, and let Assimp read Collada, if pugixml is found" ON)
 option(RST_USE_GLTF "Read glTF with nlohmann-json, Draco and meshoptimizer if they are found" ON)
 set(RST_VECTOR_TARGET "" CACHE STRING "The one vector target to build, such as AVX2; empty for all")
 

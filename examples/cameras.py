@@ -35,19 +35,32 @@ def from_colmap(camera_line: str, image_line: str) -> rst101.Camera:
     )
 
 
-def from_nerf(transforms: dict[str, Any], index: int, size: tuple[int, int]) -> rst101.Camera:
-    """For one of the frames, whose picture has this size."""
+def from_nerf(
+    transforms: dict[str, Any], index: int, size: tuple[int, int], original_world: bool = True
+) -> rst101.Camera:
+    """For one of the frames, whose picture has this size.
+
+    nerfstudio turns COLMAP's world, and notes that as `applied_transform`. The camera is in the
+    original world, as COLMAP's meshes are. Give `original_world=False` for a model that is in the
+    turned one, as the sparse_pc.ply beside the file is.
+    """
     own = transforms | transforms["frames"][index]
-    if own.get("is_fisheye") or own.get("camera_model", "OPENCV") not in ("OPENCV", "PINHOLE"):
+    names = ("k1", "k2", "k3", "k4", "p1", "p2")  # nerfstudio's order is not OpenCV's.
+    k1, k2, k3, k4, p1, p2 = own.get("distortion_params", [own.get(name, 0) for name in names])
+    model = own.get("camera_model", "OPENCV")
+    if own.get("is_fisheye") or k4 or model not in ("OPENCV", "PINHOLE", "SIMPLE_PINHOLE"):
         raise ValueError("the lens model is not known")
-    shrink = size[0] / own.get("w", size[0])
-    fx = own["fl_x"] * shrink if "fl_x" in own else size[0] / 2 / np.tan(own["camera_angle_x"] / 2)
-    fy = own["fl_y"] * shrink if "fl_y" in own else fx
-    cx, cy = (own["cx"] * shrink, own["cy"] * shrink) if "cx" in own else np.divide(size, 2)
-    return rst101.Camera(
-        _matrix(fx, fy, cx, cy),
-        size,
-        [own.get(name, 0) for name in ("k1", "k2", "p1", "p2", "k3")],
-        # Its matrix takes the camera to the world, in OpenGL's axes.
-        np.diag([1, -1, -1, 1]) @ np.linalg.inv(own["transform_matrix"]),
-    )
+    across = size[0] / own.get("w", size[0])
+    down = size[1] / own["h"] if "h" in own else across
+    fx = own["fl_x"] * across if "fl_x" in own else size[0] / 2 / np.tan(own["camera_angle_x"] / 2)
+    fy = own["fl_y"] * down if "fl_y" in own else fx
+    cx, cy = (own["cx"] * across, own["cy"] * down) if "cx" in own else np.divide(size, 2)
+
+    # Its matrix takes the camera to the world, in OpenGL's axes.
+    to_world, applied = np.eye(4), np.eye(4)
+    to_world[:3] = own["transform_matrix"][:3]
+    if original_world:
+        to_world[:3, 3] /= own.get("applied_scale", 1)
+        applied[:3] = own.get("applied_transform", applied)[:3]
+    pose = np.diag([1, -1, -1, 1]) @ np.linalg.inv(to_world) @ applied
+    return rst101.Camera(_matrix(fx, fy, cx, cy), size, [k1, k2, p1, p2, k3], pose)

@@ -90,10 +90,12 @@ cv::Mat load_cow_map(const fs::path& folder, CowMap map, const LoadCallbacks& ca
 }
 
 Cow load_cow(const fs::path& folder, const LoadCallbacks& callbacks) {
-    Cow cow{load_mesh(folder / model_name, {{}, callbacks.on_progress, callbacks.on_file}),
-            load_cow_map(folder, CowMap::Texture, callbacks),
-            load_cow_map(folder, CowMap::Heights, callbacks),
-            {}};
+    Cow cow{
+        load_mesh(folder / model_name,
+                  {{}, callbacks.on_progress, callbacks.on_file, {}, callbacks.on_missing_file}),
+        load_cow_map(folder, CowMap::Texture, callbacks),
+        load_cow_map(folder, CowMap::Heights, callbacks),
+        {}};
     if (cow.texture.empty() || cow.heights.empty()) {
         throw std::runtime_error("'" + folder.u8string() + "' lacks " +
                                  map_names.at(cow.texture.empty() ? 0 : 1) + ". " + what_is_needed);

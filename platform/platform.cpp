@@ -21,7 +21,6 @@ std::string_view locale_name() {
 
 // clang-format off
 #include <windows.h>
-#include <psapi.h>
 #include <shellapi.h>
 // clang-format on
 
@@ -63,11 +62,9 @@ private:
     HANDLE handle_;
 };
 
-struct {
-    std::string_view line;
-    int status = 0;
-} last_words;
+std::string_view crash_message;
 
+bool has_started = false;
 std::mutex uninterrupted;
 
 // Runs on a thread of its own. The process ends once it returns, so the lock is never given back.
@@ -87,6 +84,7 @@ std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
         std::cerr.rdbuf(new Console(STD_ERROR_HANDLE));
     }
     SetConsoleCtrlHandler(wait_for_work, TRUE);
+    has_started = true;
 
     int count = 0;
     wchar_t** const wide = CommandLineToArgvW(GetCommandLineW(), &count);
@@ -96,6 +94,10 @@ std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
     }
     LocalFree(wide);
     return arguments;
+}
+
+bool is_our_program() {
+    return has_started;
 }
 
 void print_to_stderr(const std::string& text) {
@@ -125,36 +127,26 @@ void without_interruption(const std::function<void()>& work) {
     work();
 }
 
-void say_last_words() {
-    std::cerr << last_words.line << std::flush;
-    std::_Exit(last_words.status);
+void exit_with_crash_message() {
+    std::cerr << crash_message << std::flush;
+    std::_Exit(error_status);
 }
 
-void with_last_words(std::string_view line, int exit_status, const std::function<void()>& work) {
+void with_crash_message(std::string_view line, const std::function<void()>& work) {
     struct Handlers {
         ~Handlers() {
             std::signal(SIGABRT, on_abort);
             SetUnhandledExceptionFilter(on_crash);
         }
-        void (*on_abort)(int) = std::signal(SIGABRT, [](int) { say_last_words(); });
-        LPTOP_LEVEL_EXCEPTION_FILTER on_crash =
-            SetUnhandledExceptionFilter([](EXCEPTION_POINTERS*) -> LONG { say_last_words(); });
+        void (*on_abort)(int) = std::signal(SIGABRT, [](int) { exit_with_crash_message(); });
+        LPTOP_LEVEL_EXCEPTION_FILTER on_crash = SetUnhandledExceptionFilter(
+            [](EXCEPTION_POINTERS*) -> LONG { exit_with_crash_message(); });
     };
     ULONG spare_stack = 1 << 16;  // For the handler, if the stack overflows.
     SetThreadStackGuarantee(&spare_stack);
-    last_words = {line, exit_status};
+    crash_message = line;
     const Handlers handlers;
     work();
-}
-
-bool finishes_in_a_copy(const std::function<void()>& /*work*/) {
-    return true;
-}
-
-double peak_megabytes() {
-    PROCESS_MEMORY_COUNTERS counters{};
-    K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
-    return static_cast<double>(counters.PeakPagefileUsage) / 1e6;
 }
 
 }  // namespace rst::platform
@@ -163,13 +155,11 @@ double peak_megabytes() {
 
 #include <fcntl.h>
 #include <iconv.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
+#include <pthread.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
-#include <cerrno>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
@@ -182,10 +172,7 @@ namespace {
 // A signal handler can reach nothing but globals.
 std::atomic<int> held_signal{0};
 int own_stderr = STDERR_FILENO;
-struct {
-    std::string_view line;
-    int status = 0;
-} last_words;
+std::string_view crash_message;
 
 // Handles a signal while it lives. One that was held is then raised again.
 class Handler {
@@ -239,6 +226,11 @@ struct SilentStderr {
     int real = dup(STDERR_FILENO);
 };
 
+// iconv has a lock of its own, which the child of a fork must not find taken.
+std::mutex decoding;
+[[maybe_unused]] const int forks_wait =
+    pthread_atfork([] { decoding.lock(); }, [] { decoding.unlock(); }, [] { decoding.unlock(); });
+
 }  // namespace
 
 std::vector<std::string> start_program(int argc, char** argv) {
@@ -260,6 +252,10 @@ bool prefers_chinese() {
 }
 
 std::optional<std::string> decode(std::string_view bytes, Encoding encoding) {
+    if (std::all_of(bytes.begin(), bytes.end(), [](unsigned char c) { return c < 128; })) {
+        return std::string(bytes);
+    }
+    const std::scoped_lock lock(decoding);
     iconv_t converter = iconv_open("UTF-8", encoding == Encoding::Gbk ? "GBK" : "UTF-8");
     if (reinterpret_cast<std::intptr_t>(converter) == -1) {
         return std::nullopt;
@@ -285,57 +281,21 @@ void without_interruption(const std::function<void()>& work) {
     work();
 }
 
-void say_last_words() {
+void exit_with_crash_message() {
     [[maybe_unused]] const auto written =
-        write(own_stderr, last_words.line.data(), last_words.line.size());
-    std::_Exit(last_words.status);
+        write(own_stderr, crash_message.data(), crash_message.size());
+    std::_Exit(error_status);
 }
 
-void with_last_words(std::string_view line, int exit_status, const std::function<void()>& work) {
+void with_crash_message(std::string_view line, const std::function<void()>& work) {
     const SilentStderr silence;
-    last_words = {line, exit_status};
+    crash_message = line;
     const SpareStack stack;
     std::list<Handler> handlers;
     for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP}) {
-        handlers.emplace_back(signal, [](int /*signal*/) { say_last_words(); });
+        handlers.emplace_back(signal, [](int /*signal*/) { exit_with_crash_message(); });
     }
     work();
-}
-
-// The child answers through shared memory, as its status is lost if the program ignores SIGCHLD or
-// reaps its children itself. If it cannot be made, nothing is known against the work.
-bool finishes_in_a_copy(const std::function<void()>& work) {
-    void* const shared = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
-    if (shared == MAP_FAILED) {
-        return true;
-    }
-    volatile bool& has_finished = *static_cast<volatile bool*>(shared);
-    const pid_t child = fork();
-    if (child == 0) {
-        std::signal(SIGINT, SIG_IGN);
-        try {
-            work();
-            has_finished = true;
-        } catch (...) {
-            has_finished = true;  // The caller's own run will throw it again.
-        }
-        std::_Exit(0);
-    }
-    while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-    }
-    const bool result = child < 0 || has_finished;
-    munmap(shared, 1);
-    return result;
-}
-
-double peak_megabytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-#ifdef __APPLE__
-    return static_cast<double>(usage.ru_maxrss) / 1e6;
-#else
-    return static_cast<double>(usage.ru_maxrss) / 1e3;
-#endif
 }
 
 }  // namespace rst::platform

@@ -10,11 +10,17 @@
 
 namespace rst::platform {
 
+constexpr int error_status = 2;
+
 // The arguments after the program's name. Also readies the standard streams for UTF-8, and makes a
 // write past the file size limit fail as a full disk does.
 std::vector<std::string> start_program(int argc, char** argv);
+#ifdef _WIN32
+// Whether that has been called. A library must not end the process of someone else's program.
+bool is_our_program();
+#endif
 
-// To the standard error that the program started with, even during `with_last_words`.
+// To the standard error that the program started with, even during `with_crash_message`.
 void print_to_stderr(const std::string& text);
 bool stderr_is_terminal();
 
@@ -31,18 +37,11 @@ std::optional<std::string> decode(std::string_view bytes, Encoding encoding);
 // Not reentrant.
 void without_interruption(const std::function<void()>& work);
 
-// Drops what libraries print to standard error during `work`. If it aborts or crashes, the program
-// prints `line` and exits.
-void with_last_words(std::string_view line, int exit_status, const std::function<void()>& work);
+// Drops what libraries print to standard error during `work`. If it aborts or crashes, the process
+// prints `line` and exits with `error_status`.
+void with_crash_message(std::string_view line, const std::function<void()>& work);
 // Does that now, from any thread, during such work.
-[[noreturn]] void say_last_words();
-
-// Runs `work` in a copy of the process, and returns whether it got to its end. Windows runs
-// nothing.
-bool finishes_in_a_copy(const std::function<void()>& work);
-
-// The most memory that the process has held.
-double peak_megabytes();
+[[noreturn]] void exit_with_crash_message();
 
 // Windows words its own codes in the local code page, and the portable ones in English.
 inline std::string cause_of(const std::error_code& error) {

@@ -33,6 +33,13 @@ py::array array_of(const std::vector<Vector>& rows) {
                                           rows.empty() ? nullptr : rows[0].data());
 }
 
+template <class Number>
+Array<Number> flat_array_of(const std::vector<Number>& values) {
+    Array<Number> array(std::vector{values.size()}, std::vector{sizeof(Number)});
+    std::copy(values.begin(), values.end(), array.mutable_data());
+    return array;
+}
+
 inline Eigen::Matrix4d pose_of(const Array<double>& array, py::ssize_t index = 0) {
     if (array.size() < 16 * (index + 1)) {
         throw std::invalid_argument("pose: it must be 4x4");
@@ -65,7 +72,10 @@ inline py::array array_of(const cv::Mat& map) {
     const py::dtype type = map.depth() == CV_8U    ? py::dtype::of<uchar>()
                            : map.depth() == CV_32S ? py::dtype::of<int>()
                                                    : py::dtype::of<float>();
-    return {type, shape, map.data,
+    // Before version 2.12, pybind11 works out strides of 0 under NumPy 2 unless it is given them.
+    std::vector<std::size_t> strides{map.step[0], map.elemSize(), map.elemSize1()};
+    strides.resize(shape.size());
+    return {type, shape, strides, map.data,
             py::capsule(new cv::Mat(map), [](void* own) { delete static_cast<cv::Mat*>(own); })};
 }
 

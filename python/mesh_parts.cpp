@@ -25,9 +25,15 @@ MeshArrays part_of(const Array<double>& vertices, const Array<int>& faces,
     return part;
 }
 
-void set_mtl(MeshArrays& part, const Array<float>& color, const Array<float>& emission,
-             float opacity, const Array<uchar>& bgra, bool maps_opacity) {
-    Material& material = part.material.emplace();
+Material textured_material(const Array<uchar>& bgra) {
+    Material material;
+    material.texture = view_of(bgra).clone();
+    return material;
+}
+
+Material mtl_material(const Array<float>& color, const Array<float>& emission, float opacity,
+                      const Array<uchar>& bgra, bool maps_opacity) {
+    Material material;
     material.color = rows_of<Eigen::Vector3f>(color).at(0);
     material.emission = rows_of<Eigen::Vector3f>(emission).at(0);
     material.opacity = opacity;
@@ -36,34 +42,35 @@ void set_mtl(MeshArrays& part, const Array<float>& color, const Array<float>& em
         readers::Textures(report).apply(&image, maps_opacity ? &image : nullptr, material);
         material.texture = material.texture.clone();
     }
+    return material;
 }
 
-void set_pbr(MeshArrays& part, const Array<float>& factor, const Array<uchar>& bgra,
-             const Array<float>& emissive, const Array<uchar>& emissive_bgra,
-             const std::string& alpha_mode, float alpha_cutoff) {
+Material pbr_material(const Array<float>& factor, const Array<uchar>& bgra,
+                      const Array<float>& emissive, const Array<uchar>& emissive_bgra,
+                      const std::string& alpha_mode, float alpha_cutoff, bool has_vertex_alphas) {
+    Material material;
     readers::apply_pbr({rows_of<Eigen::Vector4f>(factor).at(0), view_of(bgra).clone(),
                         rows_of<Eigen::Vector3f>(emissive).at(0), view_of(emissive_bgra),
-                        alpha_mode, alpha_cutoff, !part.opacities.empty()},
-                       part.material.emplace());
+                        alpha_mode, alpha_cutoff, has_vertex_alphas},
+                       material);
+    return material;
 }
 
 }  // namespace
 
 void bind_parts(py::module_& module) {
+    const py::class_<Material> material(module, "Material");
+    module.def("textured_material", textured_material);
+    module.def("mtl_material", mtl_material);
+    module.def("pbr_material", pbr_material);
     py::class_<MeshArrays>(module, "Part")
         .def(py::init(&part_of))
         .def_readwrite("opacities", &MeshArrays::opacities)
+        .def_readwrite("materials", &MeshArrays::materials)
+        .def_readwrite("face_materials", &MeshArrays::face_materials)
+        .def_readwrite("one_sided", &MeshArrays::one_sided)
         .def_readwrite("is_gltf", &MeshArrays::is_gltf)
-        .def_readwrite("is_flat", &MeshArrays::is_flat)
-        .def_readwrite("is_one_sided", &MeshArrays::is_one_sided)
-        .def("set_texture",
-             [](MeshArrays& part, const Array<uchar>& bgra) {
-                 part.material.emplace().texture = view_of(bgra).clone();
-             })
-        .def("share_material",
-             [](MeshArrays& part, const MeshArrays& other) { part.material = other.material; })
-        .def("set_mtl", set_mtl)
-        .def("set_pbr", set_pbr);
+        .def_readwrite("is_flat", &MeshArrays::is_flat);
 }
 
 }  // namespace rst::python

@@ -96,9 +96,7 @@ private:
         if constexpr (is_eigen<Item>) {
             return array_of(items);
         } else if constexpr (std::is_arithmetic_v<Item>) {
-            Array<Item> array(static_cast<py::ssize_t>(items.size()));
-            std::copy(items.begin(), items.end(), array.mutable_data());
-            return array;
+            return flat_array_of(items);
         } else {
             py::list list;
             for (const Item& item : items) {

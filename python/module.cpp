@@ -6,7 +6,6 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 
-#include "platform/guard.hpp"
 #include "python/mesh_parts.hpp"
 #include "python/mesh_state.hpp"
 #include "scene/load_mesh.hpp"
@@ -27,10 +26,6 @@ py::tuple load(const std::string& name, const std::string& assets) {
     std::vector<std::string> lines;
     LoadCallbacks callbacks;
     callbacks.on_warning = [&](const std::string& line) { lines.push_back(line); };
-    callbacks.around_assimp = [&](const std::function<void()>& parse) {
-        platform::try_in_a_copy(path, "Assimp", parse);
-        parse();
-    };
     SharedMesh mesh;
     without_gil([&] {
         try {
@@ -77,8 +72,7 @@ py::dict maps_of(const Frame& frame) {
         maps["_is_uniform"] = true;
     }
     if (!frame.object_keys.empty()) {
-        maps["_object_keys"] = Array<std::uint64_t>(
-            static_cast<py::ssize_t>(frame.object_keys.size()), frame.object_keys.data());
+        maps["_object_keys"] = flat_array_of(frame.object_keys);
     }
     return maps;
 }

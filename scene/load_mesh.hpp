@@ -19,9 +19,13 @@ struct LoadCallbacks {
     /// Gets each file that the model is made of, once: itself, and the materials, textures and
     /// buffers that it names and that exist, even those that are not drawn.
     std::function<void(const std::filesystem::path& file)> on_file = nullptr;
-    /// Must call `parse`, which runs Assimp on the file. On a damaged one, that can crash, hang or
-    /// take all memory, and this is the place to guard against it.
+    /// Assimp can crash, hang or take all memory on a damaged file, so it runs in a child process,
+    /// except on Windows. With this callback it runs in this process instead, inside `parse`, which
+    /// the callback must call under a guard of its own. No object of Assimp's outlives that call.
     std::function<void(const std::function<void()>& parse)> around_assimp = nullptr;
+    /// Gets each path at which one of the model's files was looked for in vain, once. A file that
+    /// is saved there, in any letter case, would become a part of the model.
+    std::function<void(const std::filesystem::path& path)> on_missing_file = nullptr;
 };
 
 /// Reads the model at `path`; its extension, in either letter case, gives the format.
@@ -29,8 +33,9 @@ struct LoadCallbacks {
 /// Every value in the mesh is finite, every index valid, and there is at least one triangle or
 /// point. Prints nothing, though a texture's decoder may. Several threads may call it at once.
 ///
-/// Buffers are read only from the model's folder and below; materials and pictures also from the
-/// folder above and below that. `assets` is a further folder that may be read, and is searched.
+/// A model's files are read only from its own folder and below. Materials and pictures may also
+/// come from a neighbour that is meant for them, such as ../textures. `assets` is a further folder
+/// that may be read, and is searched.
 Mesh load_mesh(const std::filesystem::path& path, const LoadCallbacks& callbacks = {},
                const std::filesystem::path& assets = {});
 

@@ -21,7 +21,7 @@ patch_zlib() {
     install -D /dev/null "$1/win32/zlib1.rc"
 }
 
-# 3MF is a zip file, and Debian takes Assimp's copy of minizip out. Its own has no crypt.c.
+# Assimp's Collada reader needs minizip, and Debian takes its copy of that out. Its own has no crypt.c.
 patch_assimp() {
     mkdir "$1/../minizip"
     unpack_source minizip "$1/../minizip"
@@ -57,9 +57,12 @@ build_libraries() {
     build_common_libraries -DBUILD_LIST=core,imgproc,imgcodecs -DCMAKE_ASM_NASM_COMPILER="$compiler/bin/nasm"
     cross_build nlohmann-json3 -DJSON_BuildTests=OFF
     cross_build meshoptimizer
+    cross_build pugixml
+    cross_build libzip -DBUILD_{TOOLS,REGRESS,EXAMPLES,DOC}=OFF \
+        -DENABLE_{COMMONCRYPTO,GNUTLS,MBEDTLS,OPENSSL,BZIP2,LZMA}=OFF
     copy_libraries
     cross_build assimp -DASSIMP_BUILD_{ALL_IMPORTERS_BY_DEFAULT,TESTS,ASSIMP_TOOLS,ZLIB}=OFF \
-        -DASSIMP_BUILD_{FBX,COLLADA,3DS,GLTF,OFF,3MF}_IMPORTER=ON -DASSIMP_{NO_EXPORT,BUILD_MINIZIP}=ON \
+        -DASSIMP_BUILD_{FBX,COLLADA,3DS,GLTF,OFF}_IMPORTER=ON -DASSIMP_{NO_EXPORT,BUILD_MINIZIP}=ON \
         -DASSIMP_WARNINGS_AS_ERRORS=OFF -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" \
         -DCMAKE_CXX_FLAGS="$CXXFLAGS -I$prefix/include/utf8cpp -DASSIMP_BUILD_NO_GLTF2_IMPORTER"
 }

@@ -27,3 +27,9 @@ endif()
 if(RST_FUZZ)
     add_subdirectory(fuzz)
 endif()
+
+# ThreadSanitizer cannot see how OpenCV's own pool synchronises.
+if(RST_SANITIZE MATCHES thread)
+    target_sources(Rasterizer PRIVATE support/real_threads.cpp)
+    target_sources(reader_tests PRIVATE support/real_threads.cpp)
+endif()

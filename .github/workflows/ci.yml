@@ -27,7 +27,7 @@ jobs:
           path: .cache
           key: vcpkg-${{ hashFiles('.github/workflows/ci.yml') }}
       - run: New-Item -ItemType Directory -Force .cache
-      - run: vcpkg install eigen3 opencv4 highway assimp nlohmann-json gtest
+      - run: vcpkg install eigen3 opencv4 highway assimp nlohmann-json pugixml libzip gtest
       - run: cmake -B build "-DCMAKE_TOOLCHAIN_FILE=$env:VCPKG_INSTALLATION_ROOT/scripts/buildsystems/vcpkg.cmake"
       - run: cmake --build build --config Release --parallel
       - run: ctest --test-dir build -C Release --output-on-failure --parallel 4
@@ -38,7 +38,7 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - run: brew install eigen opencv highway assimp nlohmann-json googletest
+      - run: brew install eigen opencv highway assimp nlohmann-json pugixml libzip googletest
       - run: cmake -B build && cmake --build build --parallel 3
       - run: ctest --test-dir build --output-on-failure --parallel 3
       - run: build/Rasterizer --size 700x700 输出.png && build/Rasterizer --check 输出.png

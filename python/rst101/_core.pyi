@@ -6,11 +6,35 @@ from numpy.typing import NDArray
 
 MAP_BITS: dict[str, int]
 
+class Material: ...
+
+def textured_material(bgra: NDArray[np.uint8], /) -> Material: ...
+def mtl_material(
+    color: NDArray[np.float64],
+    emission: NDArray[np.float64],
+    opacity: float,
+    bgra: NDArray[np.uint8],
+    maps_opacity: bool,
+    /,
+) -> Material: ...
+def pbr_material(
+    factor: NDArray[np.float64],
+    bgra: NDArray[np.uint8],
+    emissive: NDArray[np.float64],
+    emissive_bgra: NDArray[np.uint8],
+    alpha_mode: str,
+    alpha_cutoff: float,
+    has_vertex_alphas: bool,
+    /,
+) -> Material: ...
+
 class Part:
     opacities: list[float]
+    materials: list[Material]
+    face_materials: list[int]
+    one_sided: list[bool]
     is_gltf: bool
     is_flat: bool
-    is_one_sided: bool
     def __init__(
         self,
         vertices: NDArray[np.float64],
@@ -19,27 +43,6 @@ class Part:
         face_colors: NDArray[np.float64],
         normals: NDArray[np.float64],
         uv: NDArray[np.float64],
-        /,
-    ) -> None: ...
-    def set_texture(self, bgra: NDArray[np.uint8], /) -> None: ...
-    def share_material(self, other: Part, /) -> None: ...
-    def set_mtl(
-        self,
-        color: NDArray[np.float64],
-        emission: NDArray[np.float64],
-        opacity: float,
-        bgra: NDArray[np.uint8],
-        maps_opacity: bool,
-        /,
-    ) -> None: ...
-    def set_pbr(
-        self,
-        factor: NDArray[np.float64],
-        bgra: NDArray[np.uint8],
-        emissive: NDArray[np.float64],
-        emissive_bgra: NDArray[np.uint8],
-        alpha_mode: str,
-        alpha_cutoff: float,
         /,
     ) -> None: ...
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import bgra_picture, color_values, doubles, frozen, integers, numbers
+from ._forks import fork_safe_lock
 
 
 class Mesh:
@@ -45,7 +46,7 @@ class Mesh:
             raise ValueError("uv: a texture needs them")
         part = part_of(vertices, faces, colors, face_colors, normals, uv)
         if texture is not None:
-            part.set_texture(bgra_picture(texture, "texture"))
+            part.materials = [_core.textured_material(bgra_picture(texture, "texture"))]
         self._core = _core.Mesh([part])
 
     @property
@@ -116,15 +117,17 @@ def load_mesh(
     What is passed over, such as a missing texture, is a UserWarning. Raises OSError if there is no
     such file, and ValueError if it cannot be read truly.
 
-    Buffers are read only from the model's folder and below; materials and pictures also from the
-    folder above and below that. `assets` is a further folder that may be read, and is searched.
+    A model's files are read only from its own folder and below. Materials and pictures may also
+    come from a neighbour that is meant for them, such as ../textures. `assets` is a further folder
+    that may be read, and is searched.
     """
     folder = "" if assets is None else assets
     for name, value in ("path", path), ("assets", folder):
         if not isinstance(value, (str, bytes, os.PathLike)):
             raise TypeError(f"{name}: it must be a string or a path, not {type(value).__name__}")
     os.stat(path)
-    loaded, lines = _core.load_mesh(os.fsencode(path), os.fsencode(folder))
+    with fork_safe_lock():  # The libraries under a load have locks of their own.
+        loaded, lines = _core.load_mesh(os.fsencode(path), os.fsencode(folder))
     if loaded is None:
         raise ValueError(lines[0].decode(errors="replace"))
     for line in lines:

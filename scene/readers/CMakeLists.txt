@@ -1,14 +1,31 @@
 # The model readers, as part of rst_scene.
 target_sources(rst_scene PRIVATE
-    build_mesh.cpp collada_text.cpp file_finder.cpp input.cpp load_mesh.cpp make_mesh.cpp materials.cpp
+    build_mesh.cpp file_finder.cpp input.cpp load_mesh.cpp make_mesh.cpp materials.cpp
     mtl.cpp normals.cpp obj.cpp obj_lines.cpp off.cpp pbr.cpp picture_checks.cpp ply.cpp ply_header.cpp stl.cpp text.cpp textures.cpp
     triangulate.cpp twins.cpp vertices.cpp)
 
+if(pugixml_FOUND)
+    target_link_libraries(rst_scene PRIVATE pugixml::pugixml)
+endif()
+
 if(assimp_FOUND)
-    target_sources(rst_scene PRIVATE assimp.cpp assimp_materials.cpp)
+    target_sources(rst_scene PRIVATE assimp/assimp.cpp assimp/fbx.cpp assimp/materials.cpp assimp/scene.cpp)
     target_link_libraries(rst_scene PRIVATE assimp::assimp)
+    if(pugixml_FOUND)
+        target_sources(rst_scene PRIVATE assimp/collada.cpp)
+    else()
+        target_sources(rst_scene PRIVATE assimp/collada_absent.cpp)
+    endif()
 else()
-    target_sources(rst_scene PRIVATE assimp_absent.cpp)
+    target_sources(rst_scene PRIVATE assimp/absent.cpp)
+endif()
+
+if(pugixml_FOUND AND libzip_FOUND)
+    target_sources(rst_scene PRIVATE 3mf/3mf.cpp 3mf/package.cpp 3mf/properties.cpp 3mf/slicers.cpp)
+    target_include_directories(rst_scene SYSTEM PRIVATE ${RST_LIBZIP_HEADERS})
+    target_link_libraries(rst_scene PRIVATE ${RST_LIBZIP})
+else()
+    target_sources(rst_scene PRIVATE 3mf/absent.cpp)
 endif()
 
 if(RST_STB_HEADERS)

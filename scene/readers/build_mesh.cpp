@@ -200,9 +200,11 @@ Mesh build_mesh(RawMesh raw, Report& report) {
     const Eigen::Vector3d origin = choose_origin(raw);
     // The doubles are freed here, before the mesh's own arrays add to the peak.
     const Positions positions = narrow_points(std::exchange(raw.points, {}), origin);
-    // Twins are rare, so they are sought meanwhile, on a second thread if there is one to be had.
+    // Twins are rare, so those of a large mesh are sought meanwhile, on a second thread.
+    const bool has_thread = cv::getNumThreads() > 1 && raw.triangle_count() > 10000;
     std::future<std::vector<std::size_t>> twins =
-        std::async([&] { return find_twins(raw, positions); });
+        std::async(has_thread ? std::launch::async | std::launch::deferred : std::launch::deferred,
+                   [&] { return find_twins(raw, positions); });
     Mesh mesh = make_vertices(raw, positions, report);
     if (make_one_sided(twins.get(), positions, raw)) {
         mesh = Mesh();
@@ -210,10 +212,6 @@ Mesh build_mesh(RawMesh raw, Report& report) {
     }
     mesh.origin = origin;
     mesh.file_vertex_count = positions.size();
-    for (std::size_t i = 0; i < mesh.positions.size() && !raw.opacities.empty(); ++i) {
-        const auto point = static_cast<std::size_t>(mesh.file_vertices[i]);
-        mesh.opacities.push_back(point < raw.opacities.size() ? raw.opacities[point] : 1);
-    }
     if (!raw.one_sided.empty()) {
         mesh.one_sided = std::move(raw.one_sided);
         mesh.one_sided.resize(mesh.triangles.size());

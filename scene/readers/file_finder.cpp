@@ -3,11 +3,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <iterator>
 #include <set>
 #include <utility>
 
 #include "platform/platform.hpp"
+#include "scene/readers/input.hpp"
 #include "scene/readers/text.hpp"
 
 namespace rst::readers {
@@ -28,17 +29,7 @@ std::string without_quotes(std::string_view name) {
 
 std::string url_to_path(std::string_view url) {
     constexpr std::string_view scheme = "file://";
-    url.remove_prefix(starts_with(url, scheme) ? scheme.size() : 0);
-    std::string path;
-    while (!url.empty()) {
-        unsigned char byte = 0;
-        const bool is_escape =
-            url.size() >= 3 && url[0] == '%' &&
-            std::from_chars(url.data() + 1, url.data() + 3, byte, 16).ptr == url.data() + 3;
-        path += is_escape ? static_cast<char>(byte) : url[0];
-        url.remove_prefix(is_escape ? 3 : starts_with(url, "&amp;") ? 5 : 1);
-    }
-    return path;
+    return without_url_escapes(url.substr(starts_with(url, scheme) ? scheme.size() : 0));
 }
 
 // Short names in GBK are often valid UTF-8 too, so only the disk can tell which was meant.
@@ -89,6 +80,20 @@ bool is_within(const fs::path& path, const fs::path& folder) {
                folder.end();
 }
 
+// Whether the file lies in or below a folder of `parent` whose name says that it serves models.
+// Pictures and Images are not such names, as they are where people keep their photographs.
+bool is_in_asset_folder(const fs::path& file, const fs::path& parent) {
+    constexpr std::array<std::string_view, 10> names{"textures",  "texture",  "tex", "maps",
+                                                     "materials", "material", "mtl", "sourceimages",
+                                                     "贴图",      "材质"};
+    if (!is_within(file.parent_path(), parent) || file.parent_path() == parent) {
+        return false;
+    }
+    const fs::path neighbour =
+        *std::next(file.begin(), std::distance(parent.begin(), parent.end()));
+    return std::count(names.begin(), names.end(), lower_case(neighbour.u8string())) > 0;
+}
+
 // The length of the extension that `text` starts with, if it is a picture's.
 std::size_t picture_extension(std::string_view text) {
     constexpr std::array<std::string_view, 18> extensions{
@@ -105,6 +110,24 @@ std::size_t picture_extension(std::string_view text) {
     return 0;
 }
 
+// The names of a picture that may have their extension at this dot, from the shortest on. A name
+// may hold spaces, so it may begin after any of them.
+std::vector<std::string_view> names_ending_at(std::string_view bytes, std::size_t dot) {
+    std::vector<std::string_view> names;
+    const std::size_t length = picture_extension(bytes.substr(dot));
+    for (std::size_t start = dot; length > 0 && dot - start < 512 && names.size() < 16; --start) {
+        const char before = start > 0 ? bytes[start - 1] : '\0';
+        const bool is_first = (is_space(before) && before != ' ') || before == '"' || before == '>';
+        if (is_first || before == ' ' || before == '[') {  // The last is CDATA's.
+            names.push_back(bytes.substr(start, dot + length - start));
+        }
+        if (is_first) {
+            break;
+        }
+    }
+    return names;
+}
+
 }  // namespace
 
 FileFinder::FileFinder(Report& report)
@@ -116,7 +139,8 @@ FileFinder::FileFinder(Report& report)
 bool FileFinder::may_read(const fs::path& file, FileKind kind) const {
     return is_within(file, assets_) ||
            std::any_of(model_folders_.begin(), model_folders_.end(), [&](const fs::path& folder) {
-               return is_within(file, kind == FileKind::Buffer ? folder : folder.parent_path());
+               return is_within(file, folder) ||
+                      (kind != FileKind::Buffer && is_in_asset_folder(file, folder.parent_path()));
            });
 }
 
@@ -126,13 +150,16 @@ FileFinder::Result FileFinder::search(const fs::path& folder, std::string_view n
     const std::string subject = nouns.at(static_cast<std::size_t>(kind)) + in_quotes(name);
     Result result{std::nullopt, subject + " was not found; put it beside the model"};
     for (const std::string& spelling : spellings_of(name)) {
-        for (const auto& [path, stands_in] : candidates(folder, spelling)) {
-            report_.uses_file(path);
-            const fs::path file = resolved(path);
+        for (const Place& place : places(folder, spelling)) {
+            const std::optional<fs::path> path = look_in(place);
+            if (!path) {
+                continue;
+            }
+            const fs::path file = resolved(*path);
             if (may_read(file, kind)) {
-                return {path, stands_in ? subject + " is taken from another folder: '" +
-                                              path.u8string() + "' stands in for it"
-                                        : ""};
+                return {path, place.stands_in ? subject + " is taken from another folder: '" +
+                                                    path->u8string() + "' stands in for it"
+                                              : ""};
             }
             if (!std::exchange(result.is_forbidden, true)) {
                 result.remark = subject + " lies outside the folders that this model may read;" +
@@ -154,36 +181,41 @@ std::optional<fs::path> FileFinder::find(const fs::path& folder, std::string_vie
 }
 
 void FileFinder::report_pictures_in(std::string_view bytes, const fs::path& folder) {
+    if (!report_.callbacks().on_file && !report_.callbacks().on_missing_file) {
+        return;
+    }
+    std::string without_zeros;  // So even a file in UTF-16 shows its names.
+    if (has_utf16_mark(bytes)) {
+        std::remove_copy(bytes.begin(), bytes.end(), std::back_inserter(without_zeros), '\0');
+        bytes = without_zeros;
+    }
+    Report silent(report_.model(), {}, {});
+    silent.listings = report_.listings;
+    FileFinder unreported(silent);
     std::set<std::string_view> tried;
     for (std::size_t dot = 0; (dot = bytes.find('.', dot)) != std::string_view::npos; ++dot) {
-        const std::size_t length = picture_extension(bytes.substr(dot));
-        // A name may hold spaces, so it may begin after any of them.
-        for (std::size_t start = dot, words = 0; length > 0 && dot - start < 512 && words < 16;
-             --start) {
-            const char before = start > 0 ? bytes[start - 1] : '\0';
-            const bool is_first =
-                (is_space(before) && before != ' ') || before == '"' || before == '>';
-            const std::string_view name = bytes.substr(start, dot + length - start);
-            const bool may_begin = is_first || before == ' ' || before == '[';  // Or CDATA's.
-            words += may_begin ? 1 : 0;
-            if (may_begin && tried.insert(name).second) {
-                search(folder, name, FileKind::Texture);
-            }
-            if (is_first) {
-                break;
-            }
+        const std::vector<std::string_view> names = names_ending_at(bytes, dot);
+        if (names.empty() || !tried.insert(names.back()).second) {
+            continue;
+        }
+        // If one of them leads straight to a file, that is the name, and the others mean nothing.
+        const auto meant = std::find_if(names.rbegin(), names.rend(), [&](std::string_view name) {
+            const Result result = unreported.search(folder, name, FileKind::Texture);
+            return result.path && result.remark.empty();
+        });
+        for (const std::string_view name : meant != names.rend() ? std::vector{*meant} : names) {
+            search(folder, name, FileKind::Texture);
         }
     }
 }
 
-std::vector<FileFinder::Candidate> FileFinder::candidates(const fs::path& folder,
-                                                          std::string name) {
+std::vector<FileFinder::Place> FileFinder::places(const fs::path& folder, std::string name) const {
     std::replace(name.begin(), name.end(), '\\', '/');
     const fs::path written = fs::u8path(name);
-    std::vector<Candidate> found;
+    std::vector<Place> all;
     // A name that starts with two slashes is another machine's share, which is never contacted.
-    if (!starts_with(name, "//") && is_file(folder / written)) {
-        found.push_back({folder / written, false});
+    if (!starts_with(name, "//")) {
+        all.push_back({folder / written, {}, false});
     }
     // A path from another machine's root is followed as far as it can be, if a folder matches.
     const bool is_rooted = starts_with(name, "/") || name.find(":/") != std::string::npos;
@@ -192,9 +224,7 @@ std::vector<FileFinder::Candidate> FileFinder::candidates(const fs::path& folder
     const std::array tops{folder, folder / "..", assets_};
     for (std::size_t top = 0; top < (assets_.empty() ? 2 : 3); ++top) {
         const auto add = [&](const std::vector<std::string>& steps, bool stands_in) {
-            if (const std::optional<fs::path> path = descend(tops.at(top), steps)) {
-                found.push_back({*path, stands_in && top < 2});
-            }
+            all.push_back({tops.at(top), steps, stands_in && top < 2});
         };
         for (std::vector<std::string> steps = whole; steps.size() > (top == 1 ? 1 : 0);
              steps.erase(steps.begin())) {
@@ -203,37 +233,27 @@ std::vector<FileFinder::Candidate> FileFinder::candidates(const fs::path& folder
         add({"textures", written.filename().u8string()}, true);
         add({"materials", "textures", written.filename().u8string()}, true);
     }
-    return found;
+    return all;
 }
 
-std::optional<fs::path> FileFinder::descend(fs::path at, const std::vector<std::string>& steps) {
-    for (const std::string& step : steps) {
+std::optional<fs::path> FileFinder::look_in(const Place& place) {
+    fs::path path = place.start;
+    bool exists = true;
+    for (const std::string& step : place.steps) {
         std::error_code ignored;
-        if (fs::exists(at / fs::u8path(step), ignored)) {
-            at /= fs::u8path(step);
-            continue;
+        std::optional<fs::path> next = path / fs::u8path(step);
+        if (exists && !fs::exists(*next, ignored)) {
+            next = report_.listings->find(path, step);
+            exists = next.has_value();
         }
-        const Listing& entries = listing(at);
-        const auto entry = entries.find(lower_case(step));
-        if (entry == entries.end()) {
-            return std::nullopt;
-        }
-        at /= entry->second;
+        path = next.value_or(path / fs::u8path(step));
     }
-    return is_file(at) ? std::optional(at) : std::nullopt;
-}
-
-const FileFinder::Listing& FileFinder::listing(const fs::path& folder) {
-    const auto [place, is_new] = listings_.try_emplace(folder);
-    if (is_new) {
-        std::error_code error;
-        for (fs::directory_iterator entry(folder.empty() ? fs::path(".") : folder, error);
-             !error && entry != fs::directory_iterator(); entry.increment(error)) {
-            const fs::path name = entry->path().filename();
-            place->second.emplace(lower_case(name.u8string()), name);
-        }
+    if (!exists || !is_file(path)) {
+        report_.misses_file(path);
+        return std::nullopt;
     }
-    return place->second;
+    report_.uses_file(path);
+    return path;
 }
 
 }  // namespace rst::readers

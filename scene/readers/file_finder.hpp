@@ -3,7 +3,6 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,12 +12,12 @@
 
 namespace rst::readers {
 
-/// A buffer becomes vertices whatever it holds, so it may not come from the folder above.
+/// A buffer becomes vertices whatever it holds, so it may not come from a neighbouring folder.
 enum class FileKind { Buffer, Material, Texture };
 
 class FileFinder {
 public:
-    /// Every file that exists is reported as a part of the model, even if it may not be read.
+    /// Reports each path that it tries, whether or not a file is there and may be read.
     explicit FileFinder(Report& report);
 
     struct Result {
@@ -41,23 +40,20 @@ public:
     void report_pictures_in(std::string_view bytes, const std::filesystem::path& folder);
 
 private:
-    /// A folder's entries by their lower-case names.
-    using Listing = std::map<std::string, std::filesystem::path>;
-    struct Candidate {
-        std::filesystem::path path;
+    /// A path that a name may mean: `start` as it is, and then steps in any letter case.
+    struct Place {
+        std::filesystem::path start;
+        std::vector<std::string> steps;
         bool stands_in;
     };
 
-    std::vector<Candidate> candidates(const std::filesystem::path& folder, std::string name);
-    std::optional<std::filesystem::path> descend(std::filesystem::path at,
-                                                 const std::vector<std::string>& steps);
-    const Listing& listing(const std::filesystem::path& folder);
+    std::vector<Place> places(const std::filesystem::path& folder, std::string name) const;
+    std::optional<std::filesystem::path> look_in(const Place& place);
     bool may_read(const std::filesystem::path& file, FileKind kind) const;
 
     Report& report_;
     std::vector<std::filesystem::path> model_folders_;  ///< If it is a link, its target's too.
     std::filesystem::path assets_;
-    std::map<std::filesystem::path, Listing> listings_;
 };
 
 }  // namespace rst::readers

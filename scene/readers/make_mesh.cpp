@@ -22,7 +22,17 @@ void check_arrays(const MeshArrays& part) {
     const auto fits = [&](const auto& values) {
         return values.empty() || values.size() == part.vertices.size();
     };
-    require(fits(part.colors) && fits(part.opacities), "colors: give one for each vertex");
+    require(fits(part.colors), "colors: give one for each vertex");
+    require(part.opacities.empty() ||
+                part.opacities.size() == part.colors.size() + part.face_colors.size(),
+            "opacities: give one for each colour");
+    require(part.face_materials.empty() ||
+                (part.face_materials.size() == part.faces.size() &&
+                 std::all_of(part.face_materials.begin(), part.face_materials.end(),
+                             [&](int index) {
+                                 return static_cast<std::size_t>(index) < part.materials.size();
+                             })),
+            "face_materials: give the index of a material for each face");
     require(fits(part.tex_coords), "tex_coords: give one for each vertex");
     require(fits(part.normals), "normals: give one for each vertex");
     require(part.face_colors.empty() ||
@@ -63,24 +73,33 @@ void append_arrays(const MeshArrays& part, RawMesh& raw) {
     append(raw.colors.values, part.colors, Eigen::Vector3f::Constant(255));
     append(raw.normals.values, part.normals, Eigen::Vector3f::Zero());
     append(raw.tex_coords.values, part.tex_coords, Eigen::Vector2f::Zero());
-    append(raw.opacities, part.opacities, 1.0F);
+    if (!part.colors.empty()) {
+        append(raw.opacities, part.opacities, 1.0F);
+    }
     for (const Eigen::Vector3i& face : part.faces) {
         for (int corner = 0; corner < 3; ++corner) {
             raw.point_of_corner.push_back(static_cast<int>(first_point) + face[corner]);
         }
     }
-    raw.parts.push_back({first_triangle, part.faces.size(),
-                         part.material ? static_cast<int>(raw.materials.size()) : none});
-    if (part.material) {
+    const auto first_material = static_cast<int>(raw.materials.size());
+    for (std::size_t i = 0; i < part.faces.size(); ++i) {
+        const int own = part.face_materials.empty() ? 0 : part.face_materials[i];
+        const int material = part.materials.empty() ? none : first_material + own;
+        if (i == 0 || raw.parts.back().material != material) {
+            raw.parts.push_back({first_triangle + i, 0, material});
+        }
+        ++raw.parts.back().triangle_count;
+    }
+    for (const Material& material : part.materials) {
         RawMaterial& added = raw.materials.emplace_back();
-        added.material = *part.material;
+        added.material = material;
         added.may_be_mapped = !part.tex_coords.empty();
     }
     raw.is_gltf |= part.is_gltf;
     raw.set_smoothing_group(first_triangle, part.is_flat ? flat_group : none);
-    if (part.is_one_sided) {
+    if (!part.one_sided.empty()) {
         raw.one_sided.resize(first_triangle, false);
-        raw.one_sided.resize(raw.triangle_count(), true);
+        raw.one_sided.insert(raw.one_sided.end(), part.one_sided.begin(), part.one_sided.end());
     }
 }
 
@@ -90,6 +109,10 @@ void append_face_colors(const MeshArrays& part, std::size_t first_triangle, RawM
         raw.colors.values.resize(std::max(raw.colors.values.size(), raw.points.size()),
                                  Eigen::Vector3f::Constant(255));
         const int color = raw.colors.add(part.face_colors[i]);
+        if (!part.opacities.empty()) {
+            raw.opacities.resize(color, 1);
+            raw.opacities.push_back(part.opacities[i]);
+        }
         for (std::size_t corner = 0; corner < 3; ++corner) {
             raw.colors.set_index(3 * (first_triangle + i) + corner, color);
         }
@@ -126,8 +149,10 @@ Mesh join_arrays(const std::vector<MeshArrays>& parts) {
         check_arrays(part);
         append_arrays(part, raw);
     }
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        append_face_colors(parts[i], raw.parts[i].first_triangle, raw);
+    std::size_t first_triangle = 0;
+    for (const MeshArrays& part : parts) {
+        append_face_colors(part, first_triangle, raw);
+        first_triangle += part.faces.size();
     }
     Report report;
     return build_mesh(std::move(raw), report);

@@ -101,10 +101,39 @@ void question_opacities(RawMesh& raw, Report& report) {
         report.warn("most of it is fully transparent, and so is not drawn");
         return;
     }
-    report.warn("most of it has an opacity of 0, so opacities are taken as transparencies");
+    // If all are 0, nothing else can be meant, and robots' Collada files often have it so.
+    if (std::any_of(raw.materials.begin(), raw.materials.end(),
+                    [](const RawMaterial& each) { return each.material.opacity > 0; })) {
+        report.warn("most of it has an opacity of 0, so opacities are taken as transparencies");
+    }
     for (RawMaterial& each : raw.materials) {
         each.material.opacity = 1 - each.material.opacity;
     }
+}
+
+/// Colours' alphas count only under a material that blends, so faces with no material get one.
+/// Alphas that are all 0 are padding.
+void blend_by_colors(RawMesh& raw) {
+    const auto are_all = [&](float value) {
+        return std::all_of(raw.opacities.begin(), raw.opacities.end(),
+                           [&](float opacity) { return opacity == value; });
+    };
+    if (are_all(1) || (!raw.is_gltf && are_all(0))) {
+        raw.opacities.clear();
+    }
+    if (raw.opacities.empty() ||
+        std::none_of(raw.parts.begin(), raw.parts.end(),
+                     [](const MeshPart& part) { return part.material == none; })) {
+        return;
+    }
+    const auto added = static_cast<int>(raw.materials.size());
+    for (MeshPart& part : raw.parts) {
+        part.material = part.material == none ? added : part.material;
+    }
+    Material& material = raw.materials.emplace_back().material;
+    material.name = "see-through colours";
+    material.blends = true;
+    material.alpha_cutoff = 0;
 }
 
 }  // namespace
@@ -115,6 +144,7 @@ void settle_materials(RawMesh& raw, Report& report) {
     if (!raw.is_gltf) {
         choose_color_sources(raw);
     }
+    blend_by_colors(raw);
 }
 
 }  // namespace rst::readers

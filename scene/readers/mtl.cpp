@@ -111,7 +111,10 @@ void MaterialLibrary::read(std::string_view file_names) {
     for (std::string_view rest = before_comment(file_names); !trim(rest).empty();) {
         names.push_back(take_word(rest));
     }
-    if (!names.empty() &&
+    const auto is_whole_name = [](std::string_view word) {
+        return word.size() > 4 && is_keyword(word.substr(word.size() - 4), ".mtl");
+    };
+    if (!std::all_of(names.begin(), names.end(), is_whole_name) &&
         (exists(file_names) || std::none_of(names.begin(), names.end(), exists))) {
         names = {file_names};
     }
@@ -132,9 +135,7 @@ void MaterialLibrary::read_file(const std::filesystem::path& path) {
         if (readable_size(path) > max_library_bytes) {
             throw ReadError("it is larger than the limit of 1 GiB");
         }
-        // Without its zeros, even a file in UTF-16 shows its names.
-        std::string text = read_whole(path);
-        text.erase(std::remove(text.begin(), text.end(), '\0'), text.end());
+        const std::string text = read_whole(path);
         finder_.report_pictures_in(text, path.parent_path());
         if (path.parent_path() != model_folder_) {
             finder_.report_pictures_in(text, model_folder_);

@@ -53,6 +53,11 @@ public:
         }
         scale_colors();
         load_materials();
+        if (raw_.triangle_count() == 0 && raw_.line_count == 0 && !raw_.points.empty()) {
+            report_.warn(
+                "it has no faces, so it is drawn as a point cloud; if it should have some, the "
+                "file was cut short");
+        }
         return std::move(raw_);
     }
 
@@ -212,6 +217,20 @@ private:
 
 RawMesh read_obj(const std::filesystem::path& path, Report& report) {
     return ObjReader(path, report).read();
+}
+
+void report_files_of_obj(const std::filesystem::path& path, Report& report) {
+    std::string text = read_whole(path);
+    text.erase(std::remove(text.begin(), text.end(), '\0'), text.end());  // As UTF-16 has them.
+    MaterialLibrary library(path.parent_path(), report);
+    for (const char first : {'m', 'M'}) {
+        for (std::size_t at = 0; (at = text.find(first, at)) != std::string::npos; ++at) {
+            if (std::string_view rest = std::string_view(text).substr(at, 8192);
+                is_keyword(rest.substr(0, 6), "mtllib")) {
+                library.read(trim(rest.substr(6, rest.find_first_of("\r\n") - 6)));
+            }
+        }
+    }
 }
 
 }  // namespace rst::readers

@@ -7,7 +7,8 @@ namespace {
 
 class OffReader {
 public:
-    OffReader(const std::filesystem::path& path, Report& report) : input_(path, &report) {}
+    OffReader(const std::filesystem::path& path, Report& report)
+        : input_(path, &report), report_(report) {}
 
     RawMesh read() {
         // The letters before OFF say what a vertex has. ModelNet runs the counts on after it.
@@ -25,18 +26,7 @@ public:
 
         raw_.place = "line";
         raw_.normals.per_point = kind.find('N') != std::string::npos;
-        raw_.colors.per_point = kind.find('C') != std::string::npos;
-        const std::size_t color_at = raw_.normals.per_point ? 6 : 3;
-        for (std::size_t i = 0; i < points; ++i) {
-            read_numbers(next_line(), color_at + (raw_.colors.per_point ? 3 : 0));
-            raw_.add_point(Eigen::Vector3d(numbers_.data()), input_.line_number());
-            if (raw_.normals.per_point) {
-                raw_.normals.add(three_from(3));
-            }
-            if (raw_.colors.per_point) {
-                raw_.colors.add(three_from(color_at));
-            }
-        }
+        read_vertices(points, kind);
         for (std::size_t i = 0; i < faces; ++i) {
             read_face();
         }
@@ -45,10 +35,7 @@ public:
                 input_.fail("the file has more records than its header counts");
             }
         }
-        const float scale = color_scale(raw_.colors.values);
-        for (Eigen::Vector3f& color : raw_.colors.values) {
-            color *= scale;
-        }
+        scale_colors();
         return std::move(raw_);
     }
 
@@ -81,12 +68,62 @@ private:
         return {narrow(numbers_[first]), narrow(numbers_[first + 1]), narrow(numbers_[first + 2])};
     }
 
+    /// Adds the colour in the line's last three or four numbers.
+    int add_color(std::size_t count) {
+        if (count == 4) {
+            raw_.opacities.resize(raw_.colors.values.size(), no_alpha);
+            raw_.opacities.push_back(narrow(numbers_.back()));
+        }
+        return raw_.colors.add(three_from(numbers_.size() - count));
+    }
+
+    /// A face has more numbers than a vertex, or fewer, so a wrong count cannot pass one for the
+    /// other.
+    void read_vertices(std::size_t count, const std::string& kind) {
+        const std::size_t color_at = raw_.normals.per_point ? 6 : 3;
+        const std::size_t tex_coords = kind.find("ST") != std::string::npos ? 2 : 0;
+        const bool may_have_colors = kind.find('C') != std::string::npos;
+        std::size_t length = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            read_numbers(next_line(), color_at + tex_coords);
+            if (i == 0) {
+                length = numbers_.size();
+                // CGAL writes COFF when only the faces have colours.
+                raw_.colors.per_point = may_have_colors && length >= color_at + tex_coords + 3;
+            }
+            const std::size_t channels = numbers_.size() - color_at - tex_coords;
+            if (raw_.colors.per_point ? channels != 3 && channels != 4
+                                      : numbers_.size() != length) {
+                input_.fail("the line has " + counted(numbers_.size(), "number") +
+                            " where a vertex has " + std::to_string(length) +
+                            "; the header may count too many vertices");
+            }
+            raw_.add_point(Eigen::Vector3d(numbers_.data()), input_.line_number());
+            if (raw_.normals.per_point) {
+                raw_.normals.add(three_from(3));
+            }
+            if (raw_.colors.per_point) {
+                numbers_.resize(color_at + channels);
+                add_color(channels);
+            }
+        }
+    }
+
     /// Its count, its corners, and perhaps its colour.
     void read_face() {
         read_numbers(next_line(), 1);
         ring_.resize(whole(numbers_[0], numbers_.size()));
-        const bool has_color = numbers_.size() >= ring_.size() + 4 && !raw_.colors.per_point;
-        const int color = has_color ? raw_.colors.add(three_from(ring_.size() + 1)) : none;
+        const std::size_t channels = numbers_.size() - 1 - ring_.size();
+        if (ring_.size() < 2 || channels == 2 || channels > 4) {
+            input_.fail(
+                "the line is no face; its count of corners or the header's counts are wrong");
+        }
+        if (channels == 1) {
+            report_.warn(
+                "some faces have one number more than they count, which is taken for an index into "
+                "a colour map and ignored");
+        }
+        const int color = channels > 1 && !raw_.colors.per_point ? add_color(channels) : none;
         for (std::size_t i = 0; i < ring_.size(); ++i) {
             ring_[i] = {static_cast<int>(whole(numbers_[i + 1], raw_.points.size())), none, none,
                         color};
@@ -94,7 +131,23 @@ private:
         raw_.add_face(ring_, none);
     }
 
+    /// Colours run to 1 or to 255, and so do alphas, not always in step with them.
+    void scale_colors() {
+        const float scale = color_scale(raw_.colors.values);
+        for (Eigen::Vector3f& color : raw_.colors.values) {
+            color *= scale;
+        }
+        const bool are_bytes = std::any_of(raw_.opacities.begin(), raw_.opacities.end(),
+                                           [](float alpha) { return alpha >= 2; });
+        for (float& alpha : raw_.opacities) {
+            alpha = alpha >= 0 ? std::min(alpha / (are_bytes ? 255.0F : 1), 1.0F) : 1;
+        }
+    }
+
+    static constexpr float no_alpha = -1;
+
     Input input_;
+    Report& report_;
     RawMesh raw_;
     std::vector<double> numbers_;
     std::vector<Corner> ring_;

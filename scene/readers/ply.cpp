@@ -30,6 +30,19 @@ void scale_colors(std::vector<Eigen::Vector3f>& colors, const Type& type) {
     }
 }
 
+bool is_faces(const Element& element) {
+    constexpr std::string_view names = " face faces polygon polygons triangle triangles ";
+    return names.find(" " + element.name + " ") != std::string_view::npos;
+}
+
+/// Scanners add their camera or their grid of ranges to a cloud.
+bool may_be_faces(const Element& element) {
+    const bool has_list = std::any_of(element.properties.begin(), element.properties.end(),
+                                      [](const Property& each) { return each.length_type; });
+    return element.name != "range_grid" && element.name != "camera" &&
+           (has_list || element.properties.size() >= 3);
+}
+
 class PlyReader {
 public:
     PlyReader(const std::filesystem::path& path, Report& report)
@@ -51,6 +64,10 @@ public:
             }
         }
         check_end();
+        if (raw_.triangle_count() == 0 && !may_be_faces_.empty()) {
+            report_.warn("it has no 'face' element, so it is drawn as a point cloud; if " +
+                         in_quotes(may_be_faces_) + " holds its faces, rename that in the header");
+        }
         add_face_attributes();
         return std::move(raw_);
     }
@@ -58,7 +75,7 @@ public:
 private:
     void check_limits() {
         for (const Element& element : header_.elements) {
-            RawMesh::check_triangle_count(element.name == "face" ? element.count : 0);
+            RawMesh::check_triangle_count(is_faces(element) ? element.count : 0);
             if (element.name == "vertex" && vertex_count_ > 0) {
                 input_.fail("the header has two 'vertex' elements");
             }
@@ -70,10 +87,11 @@ private:
     void read_element(Element& element) {
         if (element.name == "vertex") {
             read_vertices(element);
-        } else if (element.name == "face" || element.name == "tristrips") {
+        } else if (is_faces(element) || element.name == "tristrips") {
             read_faces(element);
         } else {
             raw_.line_count += element.name == "edge" ? element.count : 0;
+            may_be_faces_ = may_be_faces(element) ? element.name : may_be_faces_;
             for (std::uint64_t i = 0; i < element.count; ++i) {
                 read_record(element, i);
             }
@@ -285,6 +303,7 @@ private:
     RawMesh raw_;
     std::uint64_t vertex_count_ = 0;
     std::string_view line_;
+    std::string may_be_faces_;  ///< The name of an element that was passed over.
     bool has_spares_ = false;
     std::vector<Corner> ring_;
     Attribute<Eigen::Vector2f> face_tex_coords_;

@@ -83,8 +83,9 @@ struct RawMesh {
     Attribute<Eigen::Vector2f> tex_coords;
     Attribute<Eigen::Vector3f> normals;
     Attribute<Eigen::Vector3f> colors;  ///< 0 to 255.
-    std::vector<float> opacities;       ///< By point; it ends after the last that has one.
-    std::vector<bool> one_sided;        ///< By triangle, likewise.
+    /// The alpha of each of those colours, from 0 to 1; it ends after the last that has one.
+    std::vector<float> opacities;
+    std::vector<bool> one_sided;  ///< By triangle, likewise.
     /// By triangle, likewise. Without normals, faces of one group are smooth, and those of
     /// `flat_group` are flat. Where it is `none`, the angle between them decides.
     std::vector<int> smoothing_groups;

@@ -2,13 +2,17 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <set>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
 #include "scene/load_mesh.hpp"
+#include "scene/readers/folder_listings.hpp"
 #include "scene/readers/text.hpp"
 
 namespace rst::readers {
@@ -29,12 +33,24 @@ public:
     Report(std::filesystem::path model, LoadCallbacks callbacks, std::filesystem::path assets)
         : model_(std::move(model)), assets_(std::move(assets)), callbacks_(std::move(callbacks)) {}
 
+    /// The loads of a batch share these two. `reserve` is told of the bytes that a texture or an
+    /// unpacked part is about to take, and may wait until other loads have given theirs back.
+    std::shared_ptr<FolderListings> listings = std::make_shared<FolderListings>();
+    std::function<void(std::uint64_t bytes)> reserve = [](std::uint64_t /*bytes*/) {};
+
     const std::filesystem::path& model() const { return model_; }
     const std::filesystem::path& assets() const { return assets_; }
+    const LoadCallbacks& callbacks() const { return callbacks_; }
 
     void uses_file(const std::filesystem::path& path) {
         if (callbacks_.on_file && files_.insert(path).second) {
             callbacks_.on_file(path);
+        }
+    }
+
+    void misses_file(const std::filesystem::path& path) {
+        if (callbacks_.on_missing_file && missing_files_.insert(path).second) {
+            callbacks_.on_missing_file(path);
         }
     }
 
@@ -54,10 +70,6 @@ public:
         }
     }
 
-    void run_assimp(const std::function<void()>& parse) const {
-        callbacks_.around_assimp ? callbacks_.around_assimp(parse) : parse();
-    }
-
     std::string with_file_name(const std::string& message) const {
         return printable(model_.u8string() + ": " + message);
     }
@@ -67,7 +79,7 @@ private:
 
     std::filesystem::path model_, assets_;
     LoadCallbacks callbacks_;
-    std::set<std::filesystem::path> files_;
+    std::set<std::filesystem::path> files_, missing_files_;
     std::set<std::string> given_;
 };
 

@@ -66,12 +66,16 @@ Coloring coloring_of(std::string_view title, const std::vector<std::uint16_t>& w
 void add_colors(std::string_view title, const std::vector<std::uint16_t>& words, RawMesh& raw) {
     const Coloring coloring = coloring_of(title, words);
     const std::optional<Eigen::Vector3f> part_color = title_color(title);
+    // Some programs set the top bit on every facet and nothing else, which is no black model.
+    const bool is_plain =
+        std::all_of(words.begin(), words.end(), [](int word) { return word == 0x8000; });
     for (std::size_t facet = 0; facet < words.size(); ++facet) {
         const auto channel = [&](unsigned shift) {
             return static_cast<float>(words[facet] >> shift & 31U) * 255 / 31;
         };
         const unsigned red = coloring == Coloring::VisCam ? 10 : 0;
-        const bool has_own = (words[facet] >= 0x8000) != (coloring == Coloring::Magics);
+        const bool has_own =
+            !is_plain && (words[facet] >= 0x8000) != (coloring == Coloring::Magics);
         if (has_own || part_color) {
             const int color = raw.colors.add(
                 has_own ? Eigen::Vector3f(channel(red), channel(5), channel(10 - red))

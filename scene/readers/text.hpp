@@ -106,6 +106,9 @@ inline std::optional<double> parse<double>(std::string_view word) {
 /// A name from a file as UTF-8. Bytes that are neither that nor GBK become question marks.
 std::string as_text(std::string_view bytes);
 
+/// With a space for %20, and so on, and an ampersand for XML's &amp;.
+std::string without_url_escapes(std::string_view url);
+
 /// With a space for each control character, which could start a line or steer the terminal.
 inline std::string printable(std::string_view text) {
     std::string plain;

@@ -58,9 +58,14 @@ cv::Mat to_bgra(cv::Mat image) {
     return image;
 }
 
-cv::Mat decode_image(std::string_view file, int flags = cv::IMREAD_UNCHANGED) {
+cv::Mat decode_image(std::string_view file, const Report& report = {},
+                     int flags = cv::IMREAD_UNCHANGED) {
     check_file_size(file.size());
     SoundPicture picture = sound_picture(file);
+    // Only PNG and JPEG have told their size by now.
+    const std::uint64_t foreseen =
+        std::max<std::uint64_t>(4 * picture.width * picture.height, file.size());
+    report.reserve(foreseen);
     const cv::Mat encoded(1, static_cast<int>(picture.bytes.size()), CV_8U, picture.bytes.data());
     cv::Mat image = cv::imdecode(encoded, flags);
     if (image.empty() && (starts_with(file, png_signature) || starts_with(file, jpeg_signature))) {
@@ -73,6 +78,7 @@ cv::Mat decode_image(std::string_view file, int flags = cv::IMREAD_UNCHANGED) {
             " convert it to PNG or JPEG");
     }
     check_sides(image.cols, image.rows);
+    report.reserve(std::max<std::uint64_t>(4 * image.total(), foreseen) - foreseen);
     if (picture.clear_grey && image.channels() == 1) {
         const cv::Mat alpha = image != *picture.clear_grey;
         cv::insertChannel(alpha, image = to_bgra(image), 3);
@@ -131,11 +137,19 @@ const Image* Textures::from_file(const std::filesystem::path& folder, std::strin
             .first->second;
     std::error_code ignored;
     const bool is_same = std::filesystem::equivalent(first, *path, ignored);
-    return decode_once((is_same ? first : *path).u8string(), [&] { return read_picture(*path); });
+    return decode_once((is_same ? first : *path).u8string(), [&] {
+        check_file_size(readable_size(*path));
+        return decode_image(read_whole(*path), report_);
+    });
 }
 
 const Image* Textures::from_bytes(const std::string& name, std::string_view bytes) {
-    return decode_once(as_text(name), [&] { return decode_image(bytes); });
+    return decode_once(as_text(name), [&] { return decode_image(bytes, report_); });
+}
+
+const Image* Textures::from_bytes(const std::string& name,
+                                  const std::function<std::string()>& unpack) {
+    return decode_once(as_text(name), [&] { return decode_image(unpack(), report_); });
 }
 
 const Image* Textures::decode_once(const std::string& name,
@@ -191,7 +205,7 @@ cv::Mat read_photograph(const std::filesystem::path& path) {
     check_file_size(readable_size(path));
     // Unlike IMREAD_UNCHANGED, these turn it as its EXIF says.
     cv::Mat picture =
-        to_bgra(decode_image(read_whole(path), cv::IMREAD_ANYCOLOR | cv::IMREAD_ANYDEPTH));
+        to_bgra(decode_image(read_whole(path), {}, cv::IMREAD_ANYCOLOR | cv::IMREAD_ANYDEPTH));
     cv::cvtColor(picture, picture, cv::COLOR_BGRA2BGR);
     return picture;
 }

@@ -30,6 +30,8 @@ public:
     const Image* from_file(const std::filesystem::path& folder, std::string_view name);
     /// Decodes an image file that is embedded in the model; `name` tells it from the others.
     const Image* from_bytes(const std::string& name, std::string_view bytes);
+    /// The same, for a file that must first be unpacked, which happens once.
+    const Image* from_bytes(const std::string& name, const std::function<std::string()>& unpack);
 
     /// Makes `color` the material's texture, with its alpha from `opacity`. Either may be null.
     /// `channel` is the opacity's: one of "bgra", 'l' for its brightness, or 0 to go by habit.

@@ -73,6 +73,9 @@ public:
             if (!raw_.colors.values.empty()) {
                 mesh.colors.push_back(vertex.color);
             }
+            if (!raw_.opacities.empty()) {
+                mesh.opacities.push_back(vertex.opacity);
+            }
             if (!raw_.tex_coords.values.empty()) {
                 mesh.tex_coords.push_back(vertex.tex_coord);
             }
@@ -90,6 +93,7 @@ private:
         Eigen::Vector3f normal;
         Eigen::Vector3f color;
         Eigen::Vector2f tex_coord;
+        float opacity;
         int point;
         bool is_computed;  ///< The normal.
     };
@@ -113,11 +117,17 @@ private:
                 last_values = {normal, color, uv};
                 last_vertex = find_or_add(
                     {*normal, color != nullptr ? *color : Eigen::Vector3f(255, 255, 255),
-                     uv != nullptr ? *uv : Eigen::Vector2f(0, 0), point, is_computed},
+                     uv != nullptr ? *uv : Eigen::Vector2f(0, 0), opacity_of(color), point,
+                     is_computed},
                     first);
             }
             vertex_of_corner_.emplace_back(corner, last_vertex);
         }
+    }
+
+    float opacity_of(const Eigen::Vector3f* color) const {
+        const std::size_t index = color != nullptr ? color - raw_.colors.values.data() : SIZE_MAX;
+        return index < raw_.opacities.size() ? raw_.opacities[index] : 1;
     }
 
     int find_or_add(const Vertex& vertex, int first) {
@@ -125,7 +135,8 @@ private:
         for (int i = std::max(first, end - max_vertices_compared); i < end; ++i) {
             const Vertex& other = vertices_[i];
             if (other.normal == vertex.normal && other.is_computed == vertex.is_computed &&
-                other.color == vertex.color && other.tex_coord == vertex.tex_coord) {
+                other.color == vertex.color && other.opacity == vertex.opacity &&
+                other.tex_coord == vertex.tex_coord) {
                 return i;
             }
         }

@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "scene/load_mesh.hpp"
-#include "scene/readers/collada_text.hpp"
 #include "tests/readers/mesh_faults.hpp"
 #include "tests/support/scratch_folder.hpp"
 
@@ -34,11 +33,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const std::size_t split = std::min(bytes.find(mtl_marker), bytes.size());
         folder.write("model.mtl", bytes.substr(split));
         bytes = bytes.substr(0, split);
-    }
-    try {  // Our changes to a Collada file's text take any bytes.
-        rst::readers::Origins origins;
-        rst::readers::collada_for_assimp(std::string(bytes), origins);
-    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it may refuse them.
     }
     rst::LoadCallbacks callbacks;
     callbacks.around_assimp = [](const auto& /*parse*/) {};  // It is not ours to fuzz.

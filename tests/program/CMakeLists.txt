@@ -3,13 +3,13 @@ set(house ${PROJECT_SOURCE_DIR}/examples/house.obj)
 
 rst_add_test(program_tests
     SOURCES batch_test.cpp calibrated_test.cpp errors_test.cpp files_test.cpp learning_test.cpp
-        pictures_test.cpp
+        pictures_test.cpp poses_test.cpp
     LIBRARIES rst_scenes opencv_imgcodecs)
 add_dependencies(program_tests Rasterizer)
 target_compile_definitions(program_tests PRIVATE
     RST_PROGRAM="$<TARGET_FILE:Rasterizer>" RST_HOUSE="${house}"
     RST_IS_SANITIZED=$<BOOL:${sanitizers}>)
-if(assimp_FOUND AND nlohmann_json_FOUND AND draco_FOUND AND RST_STB_HEADERS AND yaml-cpp_FOUND)
+if(assimp_FOUND AND pugixml_FOUND AND libzip_FOUND AND nlohmann_json_FOUND AND draco_FOUND AND RST_STB_HEADERS AND yaml-cpp_FOUND)
     target_sources(program_tests PRIVATE camera_files_test.cpp models_test.cpp)
     target_compile_definitions(program_tests PRIVATE RST_CASES="${CMAKE_CURRENT_SOURCE_DIR}/cases")
 endif()

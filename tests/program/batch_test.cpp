@@ -1,4 +1,9 @@
 // Many models in one run.
+#ifdef __linux__
+#include <linux/capability.h>
+#include <sys/prctl.h>
+#endif
+
 #include "tests/program/program.hpp"
 #include "tests/support/drawing.hpp"
 
@@ -8,6 +13,14 @@ namespace {
 // A triangle of this colour, with each channel 0 or 1.
 std::string triangle_of(const std::string& rgb) {
     return "v 0 0 0 " + rgb + "\nv 1 0 0 " + rgb + "\nv 0 1 0 " + rgb + "\nf 1 2 3\n";
+}
+
+// Root reads any folder, whatever its permissions say.
+void without_roots_rights() {
+#ifdef __linux__
+    prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+    prctl(PR_CAPBSET_DROP, CAP_DAC_READ_SEARCH);
+#endif
 }
 
 cv::Vec3b brightest(const cv::Mat3b& picture) {
@@ -37,7 +50,6 @@ TEST_F(Program, ABatchGivesEachModelItsOwnPictureAndGoesOnPastABadOne) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path() / "out/new"), {}), 4);
 }
 
-// What Assimp prints is dropped, and all threads share one standard error.
 TEST_F(Program, ABatchReportsEveryBadModelWhileAssimpReadsAnother) {
     std::string points, elements;
     for (int i = 0; i < 10000; ++i) {
@@ -57,7 +69,7 @@ TEST_F(Program, ABatchReportsEveryBadModelWhileAssimpReadsAnother) {
     }
 }
 
-TEST_F(Program, ABatchReplacesOldPicturesButNoModelsTexture) {
+TEST_F(Program, ABatchWithOverwriteReplacesOldPicturesButNoModelsTexture) {
     folder.write("brick.obj", triangle_of("1 0 0"));
     folder.write("old.obj", triangle_of("0 1 0"));
     folder.write("old.png", "an old picture");
@@ -65,7 +77,8 @@ TEST_F(Program, ABatchReplacesOldPicturesButNoModelsTexture) {
     folder.write("wall.mtl", "newmtl m\nmap_Kd brick.png\n");
     folder.write("wall.obj",
                  "mtllib wall.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1");
-    const Outcome outcome = run({".", "--into=.", "--shading=unlit", "--size=64x48"});
+    const Outcome outcome =
+        run({".", "--into=.", "--overwrite", "--shading=unlit", "--size=64x48"});
     EXPECT_EQ(outcome.status, 2);
     EXPECT_TRUE(contains(outcome.err, "would overwrite the input"));
     EXPECT_EQ(read("brick.png").size(), cv::Size(2, 2));
@@ -86,6 +99,85 @@ TEST_F(Program, ABatchThatMeansNothingIsRefusedBeforeAnyFolderIsMade) {
         EXPECT_TRUE(contains(outcome.err, cause));
     }
     EXPECT_EQ(files(), std::set<std::string>{"empty"});
+}
+
+TEST_F(Program, ABatchLeavesExistingFilesAndSaysSoInOneLine) {
+    for (const std::string name : {"a", "b", "c"}) {
+        folder.write(name + ".obj", triangle_of("1 0 0"));
+    }
+    const std::filesystem::path photograph = folder.write("a.png", "a photograph");
+    folder.write("b.png", "another");
+    const Outcome outcome = run({".", "--into=.", "--size=8x8"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_EQ(outcome.err,
+              "Rasterizer: './a.png' and 1 more exist already, and are left as they are; "
+              "--overwrite replaces them\n");
+    EXPECT_EQ(contents_of(photograph), "a photograph");
+    EXPECT_EQ(read("c.png").size(), cv::Size(8, 8));
+}
+
+TEST_F(Program, ABatchWithOverwriteSparesWhatADamagedModelNames) {
+    folder.write("bad.mtl", "newmtl m\nmap_Kd a.png\n");
+    folder.write("bad.obj", "v x\nmtllib bad.mtl\n");
+    folder.write("bad.gltf", R"({"images": [{"uri": "b.png"}, )");
+    folder.write("bad.ply", "ply\nformat none\ncomment TextureFile c.png\n");
+    folder.write("bad.dae", "<init_from>d.png</");
+    for (const std::string name : {"a", "b", "c", "d"}) {
+        folder.write(name + ".obj", triangle_of("1 0 0"));
+        folder.write(name + ".png", "a texture");
+    }
+    EXPECT_EQ(run({".", "--into=.", "--overwrite", "--size=8x8"}).status, 2);
+    for (const std::string name : {"a", "b", "c", "d"}) {
+        EXPECT_EQ(contents_of(folder.path() / (name + ".png")), "a texture") << name;
+    }
+}
+
+TEST_F(Program, NoPictureTakesANameUnderWhichATextureWasSought) {
+    const std::string model =
+        "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1";
+    for (const std::string texture : {"1/textures/chair.png", "2/chair.PNG", "3/missing.png"}) {
+        const std::string own = texture.substr(0, 2);
+        folder.write(own + "chair.obj", model);
+        folder.write(own + "m.mtl", "newmtl m\nmap_Kd chair.png\n");
+        folder.write(texture, "P3 1 1 255 10 20 30\n");
+        for (const std::string& output : {own + "chair.png", "--into=" + own, own + "CHAIR.png"}) {
+            EXPECT_TRUE(contains(run({own + "chair.obj", output}).err, "_render.png")) << output;
+        }
+    }
+    // This name was never tried, as the texture is where its path says.
+    folder.write("1/m.mtl", "newmtl m\nmap_Kd -s 1 1 Textures\\chair.png\n");
+    EXPECT_EQ(run({"1/chair.obj", "1/chair.png"}).err, "");
+    // In a batch, it may be another model that looks for it.
+    folder.write("4/a.obj", triangle_of("1 0 0"));
+    folder.write("4/z.obj", model);
+    folder.write("4/m.mtl", "newmtl m\nmap_Kd a.png\n");
+    EXPECT_TRUE(contains(run({"4", "--into=4"}).err, "4/a_render.png"));
+    EXPECT_TRUE(read("4/a.png").empty());
+}
+
+TEST_F(Program, ABatchFollowsLinksToFoldersOnceAndNamesThoseThatItCannotRead) {
+    namespace fs = std::filesystem;
+    folder.write("in/own/a.obj", triangle_of("1 0 0"));
+    folder.write("elsewhere/b.obj", triangle_of("1 0 0"));
+    for (const auto& [link, target] : {std::pair("in/linked", "../elsewhere"),
+                                       {"in/again", "own"},
+                                       {"in/up", ".."},
+                                       {"in/gone", "nowhere"}}) {
+        fs::create_directory_symlink(target, folder.path() / link);
+    }
+    const Outcome outcome = run({"in", "--into=out", "--size=8x8"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_TRUE(contains(outcome.err, "'in/up' leads to a folder above"));
+    EXPECT_TRUE(contains(outcome.err, "'in/gone' is passed over"));
+    EXPECT_FALSE(read("out/a.png").empty() || read("out/b.png").empty());
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder.path() / "out"), {}), 2);
+
+    fs::permissions(folder.path() / "in/own", fs::perms::none);
+    const Outcome denied = run({"in", "--into=more", "--size=8x8"}, without_roots_rights);
+    fs::permissions(folder.path() / "in/own", fs::perms::owner_all);
+    EXPECT_EQ(denied.status, 2);
+    EXPECT_TRUE(contains(denied.err, "cannot read the folder 'in/own'"));
+    EXPECT_FALSE(read("more/b.png").empty());
 }
 
 }  // namespace

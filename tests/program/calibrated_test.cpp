@@ -18,37 +18,6 @@ protected:
     }
 };
 
-TEST_F(Calibrated, EachSpellingOfAPoseGivesANumberedFrame) {
-    folder.write("poses.txt",
-                 "\xEF\xBB\xBF# rvec and tvec\r\n0, 0, 0, 0, 0, 10\r\n\r\n1 0 0 0  0 1 0 0  0 0 1 "
-                 "11 # a matrix\r\n"
-                 "[[1,0,0,0], [0,1,0,0], [0,0,1,12], [0,0,0,1]]\r\n0\t0\t0\t0\t0\t1.3e1,,\r\n"
-                 "0;0;0;0,0;0;14,0\r\n[1,0,0,0; 0,1,0,0; 0,0,1,15]");
-    const Outcome outcome = run_with({"--poses", "poses.txt", "--depth", "z.tiff", "view.png"});
-    EXPECT_EQ(outcome.out + outcome.err, "");
-    EXPECT_EQ(files().size(), 14U);
-    for (int i = 0; i < 6; ++i) {
-        EXPECT_EQ(read(cv::format("z_%04d.tiff", i)).at<float>(24, 32), static_cast<float>(10 + i));
-    }
-}
-
-TEST_F(Calibrated, HeadersDecimalCommasRoughRotationsAndInverses) {
-    const auto depth_from = [&](const std::string& text, Arguments more = {}) {
-        folder.write("poses.txt", text);
-        more.insert(more.end(), {"--poses=poses.txt", "--depth=z.tiff"});
-        EXPECT_EQ(run_with(more).err, "") << text;
-        EXPECT_EQ(files().size(), 3U);
-        return read("z_0000.tiff").at<float>(24, 32);
-    };
-    for (const char* text :
-         {"0,1,2,3,4,5\n0,0,0,0,0,7.5\n", ",0,1,2,3,4,5\n0,0,0,0,0,0,7.5\n", "0,0 0 0\t0,0 0 7,5",
-          ";0;1;2;3;4;5\n0;0,0;0;0;0;0;7,5\n", R"("0,0","0","0","0","0","7,5")",
-          "1.01 0.01 0 0  0.01 1.01 0 0  0 0 0.99 7.5"}) {
-        EXPECT_EQ(depth_from(text), 7.5);
-    }
-    EXPECT_EQ(depth_from("0 0 1 0 0 -7.5", {"--invert-poses"}), 7.5);
-}
-
 TEST_F(Calibrated, APhotographMustSuitTheCameraAndIsTurnedAsItsExifSays) {
     std::vector<uchar> png;
     cv::imencode(".png", cv::Mat3b(64, 48, cv::Vec3b(1, 2, 3)), png);

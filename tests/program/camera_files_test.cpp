@@ -22,9 +22,10 @@ protected:
 };
 
 TEST_F(CameraFile, EverySpellingIsTheSameCamera) {
-    const cv::Mat expected = mask_of(plain + "D: [-0.1, 0, 0, 0]\n");
+    const cv::Mat expected = mask_of(plain + "D: [-0.1, 0, 0, 0, 0]\n");
     for (const std::string& text :
-         {plain + "k1: -0.1\ncamera_model: Pinhole\nxi: 0\nfisheye: false\n",
+         {plain + "D: [-0.1, 0, 0, 0]\nname: fisheye\nlens: {distortion_model: plumb_bob}\n",
+          plain + "k1: -0.1\ncamera_model: Pinhole\nxi: 0\nfisheye: false\n",
           matrix + "dist: [[-0.1, 0, 0, 0, 0]]\nimage_size: !!python/tuple [48, 64, 3]\n",
           std::string("{\n\t\"name\": \"\\ud83d\\udcf7 a\\/b\", \"error\": NaN,\n// by "
                       "OpenCV\n\t\"fx\":40, "
@@ -48,6 +49,14 @@ TEST_F(CameraFile, WhatWouldBeMisreadIsNamed) {
     for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
              {plain + "distortion_model: equidistant\n", "equidistant"},
              {plain + "D: {k1: 0.1, k2: 0, k3: 0, k4: 0.01}\n", "k4"},
+             {plain + "D: {k1: 0.1, k2: 0, k3: 0, k4: 0}\n", "k4"},
+             {plain + "D: [0.1, 0, 0, 0]\n", "add a fifth"},
+             {plain + "D: [0.1, 0, 0, 0, 0]\nsensor: {optics: {kind: Fisheye}}\n", "Fisheye"},
+             {plain + "D: [0.1, 0, 0, 0, 0]\nmodel: Inverse Brown Conrady\n", "Inverse"},
+             {plain + "D: [0, 0, 0, 0, 0]\nD: [0.1, 0, 0, 0, 0]\n", "'D' is given twice"},
+             {plain + "RadialDistortion: [0.1, 0]\n", "'RadialDistortion', which is not read"},
+             {plain + "k1: 0.1\nTangentialDistortion: [0.01, 0]\n", "Tangential"},
+             {plain + "lens: {k1: 0.1}\n", "'k1', which is not read"},
              {plain + "D: {alpha: 0.5}\n", "alpha"},
              {plain + "D: [0.1, null, 0, 0, 0]\n", "lacks one"},
              {plain + "D: !!python/object/apply:numpy.core.multiarray._reconstruct {}\n", "tolist"},

@@ -1,4 +1,13 @@
 // What goes wrong gets one line and status 2, and loses nothing.
+#ifdef __linux__
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#endif
+
+#include <array>
+
 #include "tests/program/program.hpp"
 
 namespace rst::test {
@@ -104,6 +113,43 @@ TEST_F(Program, TooLittleMemoryIsAnError) {
                    "out of memory");
     EXPECT_TRUE(files().empty());
 }
+
+TEST_F(Program, AWebpThatIsTooWideIsRefusedForItsWidth) {
+    EXPECT_TRUE(contains(run({"--size=16384x1", "a.webp"}).err, "at most 16383 pixels"));
+}
+
+#ifdef __linux__
+// A filter ends the process at the first call that would start a thread.
+TEST_F(Program, OneThreadMeansThatNoOtherIsStarted) {
+    if (RST_IS_SANITIZED) {
+        GTEST_SKIP() << "The sanitizers start threads of their own.";
+    }
+    std::string model;
+    for (int i = 0; i < 30000; ++i) {
+        model += cv::format("v %d 0 1\nv %d 1 1\nv %d 0 2\nf -1 -2 -3\n", i, i, i);
+    }
+    folder.write("m.obj", model);
+    folder.write("camera.json", R"({"fx": 9, "fy": 9, "cx": 350, "cy": 350, "k1": 0})");
+    const auto forbid_threads = [] {
+        setenv("OPENBLAS_NUM_THREADS", "1", 1);
+        std::array<sock_filter, 8> rules{{
+            {BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, nr)},
+            {BPF_JMP | BPF_JEQ, 5, 0, SYS_clone3},  // The C library then tries clone.
+            {BPF_JMP | BPF_JEQ, 0, 2, SYS_clone},
+            {BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, args)},
+            {BPF_JMP | BPF_JSET, 1, 0, CLONE_THREAD},
+            {BPF_RET, 0, 0, SECCOMP_RET_ALLOW},
+            {BPF_RET, 0, 0, SECCOMP_RET_KILL_PROCESS},
+            {BPF_RET, 0, 0, SECCOMP_RET_ERRNO | ENOSYS},
+        }};
+        const sock_fprog filter{rules.size(), rules.data()};
+        prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+    };
+    EXPECT_EQ(run({"m.obj", "--camera=camera.json", "a.png", "--threads=1"}, forbid_threads).status,
+              0);
+}
+#endif
 
 }  // namespace
 }  // namespace rst::test

@@ -2,6 +2,7 @@
 // why.
 #include <sys/stat.h>
 
+#include <array>
 #include <sstream>
 
 #include "tests/program/program.hpp"
@@ -126,7 +127,7 @@ TEST_F(Program, EndlessNodesAndAPipeForABufferAreRefused) {
     EXPECT_TRUE(is_refusal_of("pipe.gltf", run({"pipe.gltf", "--info"})));
 }
 
-TEST_F(Program, AWarningWhileAssimpReadsIsGivenOnceAloneOrInABatch) {
+TEST_F(Program, AMissingBufferOfGltf1IsNamedOnceAloneOrInABatch) {
     folder.write("old.gltf", R"({"asset": {"version": "1.0"}, "scene": "s",
         "scenes": {"s": {"nodes": ["n"]}}, "nodes": {"n": {"meshes": ["m"]}},
         "meshes": {"m": {"primitives": [{"attributes": {"POSITION": "a"}}]}},
@@ -139,6 +140,26 @@ TEST_F(Program, AWarningWhileAssimpReadsIsGivenOnceAloneOrInABatch) {
         EXPECT_TRUE(contains(err, warning));
         EXPECT_EQ(err.find(warning), err.rfind(warning));
     }
+}
+
+TEST_F(Program, BinaryGltf1IsReadUnlessItIsCutShort) {
+    std::string json =
+        R"({"asset": {"version": "1.0"}, "scene": "s", "extensionsUsed": ["KHR_binary_glTF"],
+        "scenes": {"s": {"nodes": ["n"]}}, "nodes": {"n": {"meshes": ["m"]}},
+        "meshes": {"m": {"primitives": [{"attributes": {"POSITION": "a"}}]}},
+        "accessors": {"a": {"bufferView": "v", "componentType": 5126, "count": 3, "type": "VEC3"}},
+        "bufferViews": {"v": {"buffer": "binary_glTF", "byteLength": 36}},
+        "buffers": {"binary_glTF": {"uri": "data:,", "byteLength": 36}}})";
+    json.resize(1000, ' ');
+    const std::array<int, 4> header{1, 20 + 1000 + 36, 1000, 0};
+    const std::array<float, 9> corners{0, 0, 0, 2, 0, 0, 0, 3, 0};
+    const std::string bytes = "glTF" +
+                              std::string(reinterpret_cast<const char*>(header.data()), 16) + json +
+                              std::string(reinterpret_cast<const char*>(corners.data()), 36);
+    folder.write("old.glb", bytes);
+    EXPECT_TRUE(contains(run({"old.glb", "--info"}).out, "area: 3\n"));
+    folder.write("old.glb", bytes.substr(0, bytes.size() - 1));
+    EXPECT_TRUE(contains(run({"old.glb", "--info"}).err, "cut short"));
 }
 
 }  // namespace

@@ -2,8 +2,11 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+
+MODEL = Path(__file__).parents[1] / "program/reported/hidden_node.fbx"
 
 START = """
 import multiprocessing, os, signal, threading, time
@@ -49,6 +52,19 @@ for _ in range(5):
         os._exit(depth() != 5)
     assert os.wait()[1] == 0
 """,
+    "a fork's child loads while another thread was loading": """
+import sys
+def work():
+    while True:
+        rst101.load_mesh(sys.argv[1])
+threading.Thread(target=work, daemon=True).start()
+for _ in range(20):
+    time.sleep(0.002)
+    if (child := os.fork()) == 0:
+        signal.alarm(20)
+        os._exit(len(rst101.load_mesh(sys.argv[1]).faces) != 2)
+    assert os.waitpid(child, 0)[1] == 0
+""",
     "Ctrl-C stops a long batch": """
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
 frames = scene.render_poses(camera, [np.eye(4)] * 100000)
@@ -88,6 +104,6 @@ time.sleep(0.1)
 @pytest.mark.parametrize("case", CASES)
 def test_the_interpreter_survives(case):
     result = subprocess.run(
-        [sys.executable, "-c", START + CASES[case]], capture_output=True, timeout=100
+        [sys.executable, "-c", START + CASES[case], MODEL], capture_output=True, timeout=100
     )
     assert result.returncode == 0, result.stderr

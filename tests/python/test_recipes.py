@@ -48,6 +48,20 @@ def test_a_camera_from_a_file_sees_a_point_where_it_should(source):
     assert seen.tolist() == [[33, 11], [33, 12], [34, 11], [34, 12]]
 
 
+def test_nerfstudios_distortion_and_turned_world_are_undone():
+    # The camera is at the origin of COLMAP's world, whose y and z nerfstudio has exchanged.
+    applied = [[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0]]
+    frame = {"transform_matrix": (np.array(applied) @ np.diag([1, -1, -1, 1])).tolist()}
+    transforms = {"fl_x": 100, "applied_transform": applied, "frames": [frame]}
+    transforms["distortion_params"] = [0.1, 0.2, 0.3, 0, 0.01, 0.02]
+    from_nerf = recipe("cameras.py", "from_nerf")
+    camera = from_nerf(transforms, 0, (64, 48))
+    assert np.allclose(camera.pose, np.eye(4))
+    assert np.allclose(camera.distortion, [0.1, 0.2, 0.01, 0.02, 0.3])
+    turned = from_nerf(transforms, 0, (64, 48), original_world=False)
+    assert np.allclose(turned.pose @ [0, 5, 0, 1], [0, 0, 5, 1])
+
+
 def test_visible_vertices():
     scene = rst101.Scene()
     far = scene.add(rst101.Mesh(SQUARE, FACES), rst101.make_pose([0.5, 0, 0], [0, 0, 10]))

@@ -13,7 +13,7 @@ TEST_F(Reader, ColladaKeepsItsUnitsAndAxesAndMayPadItsNumbers) {
         </diffuse></lambert></technique></profile_COMMON></effect></library_effects>
         <asset><unit meter="0.01"/><up_axis>Z_UP</up_axis></asset>
         <library_geometries><geometry id="g"><mesh>
-          <source id="p"><float_array id="a" count="12">0 0 0 1.5 0 0 0 2.5 0 0 0 3.5</float_array>
+          <source id="p"><float_array id="a" count="12">0 0 0 1.5 0 0 <!-- <ph> --> 0 2.5 0 0 0 3.5</float_array>
             <technique_common><accessor source="#a" count="4" stride="3">
               <param name="X" type="float"/><param name="Y" type="float"/>
               <param name="Z" type="float"/></accessor></technique_common></source>

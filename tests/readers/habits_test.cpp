@@ -46,6 +46,8 @@ TEST_F(Reader, AnOpacityOfZeroEverywhereMeansOpaque) {
     EXPECT_TRUE(is_near(opacities("d 0", ""), {0, 1}));
     EXPECT_TRUE(mentions(warnings, "not drawn"));
     EXPECT_TRUE(is_near(opacities("d 0", "d 0"), {1, 1}));
+    EXPECT_EQ(warnings, "");
+    EXPECT_TRUE(is_near(opacities("d 0", "d 0.25"), {1, 0.75}));
     EXPECT_TRUE(mentions(warnings, "opacity of 0"));
     EXPECT_TRUE(is_near(opacities("Tr 1", "Tr 1"), {1, 1}));
     const Mesh partly_bare =
@@ -98,6 +100,61 @@ TEST_F(Reader, TooManyFacesAreRefusedFromTheHeader) {
                      "property list uchar int vertex_indices\nend_header\n");
     std::filesystem::resize_file(path, 102'000'000);
     EXPECT_TRUE(mentions(error_of(path), "limit of 100 million"));
+}
+
+TEST_F(Reader, FacesThatMayBeLostAreReadOrNamed) {
+    const auto load_quietly = [&](const std::string& name, const std::string& text) {
+        warnings.clear();
+        return load_mesh(folder.write(name, text),
+                         {[&](const std::string& line) { warnings += line; }});
+    };
+    EXPECT_TRUE(load_quietly("m.obj", five_points).triangles.empty());
+    EXPECT_TRUE(mentions(warnings, "cut short"));
+    const auto ply = [](const std::string& name) {
+        return "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+               "property float z\nelement " +
+               name +
+               " 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 "
+               "2\n";
+    };
+    EXPECT_EQ(load("m.ply", ply("polygons")).triangles.size(), 1U);
+    EXPECT_TRUE(load_quietly("m.ply", ply("facet")).triangles.empty());
+    EXPECT_TRUE(mentions(warnings, "'facet'"));
+
+    const std::string square = "\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n3 0 1 2\n3 0 2 3\n";
+    EXPECT_DOUBLE_EQ(surface_area(load("m.off", "OFF 4 2 0" + square)), 1);
+    EXPECT_TRUE(mentions(error_of("m.off", "OFF 5 1 0" + square), "too many vertices"));
+    EXPECT_TRUE(mentions(error_of("m.off", "OFF 3 3 0" + square), "no face"));
+}
+
+TEST_F(Reader, OffsAlphasCountUnlessAllAreZero) {
+    const auto with_alphas = [&](const std::string& first, const std::string& rest) {
+        return load("m.off", "COFF 3 1 0\n0 0 0 255 0 0 " + first + "\n1 0 0 255 0 0 " + rest +
+                                 "\n0 1 0 255 0 0 " + rest + "\n3 0 1 2\n");
+    };
+    const Mesh mesh = with_alphas("51", "255");
+    EXPECT_EQ(mesh.opacities, (std::vector<float>{0.2F, 1, 1}));
+    EXPECT_TRUE(mesh.materials.at(mesh.parts.at(0).material).blends);
+    EXPECT_TRUE(with_alphas("1", "1").opacities.empty());
+    EXPECT_TRUE(with_alphas("0", "0").opacities.empty());
+}
+
+TEST_F(Reader, AnStlWithOnlyTheTopBitOnEveryFacetHasNoColours) {
+    std::string bytes(84 + 50, '\0');
+    bytes[80] = 1;
+    bytes.back() = '\x80';
+    bytes[84 + 24 + 3] = bytes[84 + 40 + 3] = '\x40';  // Two corners are 2 along x and y.
+    EXPECT_TRUE(load("m.stl", bytes).colors.empty());
+}
+
+TEST_F(Reader, OneStatementMayNameSeveralLibrariesByTheirPaths) {
+    folder.write("a.mtl", "newmtl a\nKd 1 0 0\n");
+    folder.write("b.mtl", "newmtl b\nKd 0 1 0\n");
+    EXPECT_EQ(load("m.obj", "mtllib ./a.mtl ./b.mtl\n" + five_points +
+                                "usemtl a\nf 1 2 3\nusemtl b\nf 1 3 4\n")
+                  .materials.size(),
+              2U);
+    EXPECT_EQ(warnings, "");
 }
 
 }  // namespace

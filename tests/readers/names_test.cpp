@@ -43,7 +43,7 @@ TEST_F(Reader, MessagesAreUtf8WhateverTheFileHolds) {
     EXPECT_TRUE(mentions(error_of("模型.obj", "v 1 2 三\n"), "'三' is not a number"));
 }
 
-TEST_F(Reader, PicturesComeOnlyFromTheFolderAboveAndBelowItUnlessAssetsAllowMore) {
+TEST_F(Reader, PicturesComeOnlyFromTheModelsFolderAndNeighboursMeantForItUnlessAssetsAllowMore) {
     const fs::path far = folder.write("far/a.ppm", one_pixel).parent_path();
     folder.write("kit/maps/b.ppm", one_pixel);
     const fs::path model = folder.write("kit/model/m.obj", "mtllib m.mtl\nusemtl m\n" + faces);
@@ -56,6 +56,11 @@ TEST_F(Reader, PicturesComeOnlyFromTheFolderAboveAndBelowItUnlessAssetsAllowMore
     };
     EXPECT_TRUE(has_texture("../maps/b.ppm"));
     EXPECT_EQ(warnings, "");
+    for (const char* name : {"photo.ppm", "Pictures/photo.ppm", "other/maps/photo.ppm"}) {
+        folder.write("kit/" + std::string(name), one_pixel);
+        EXPECT_FALSE(has_texture("../" + std::string(name)));
+        EXPECT_TRUE(mentions(warnings, "--assets"));
+    }
     std::vector<std::string> names{"../../far/a.ppm", (far / "a.ppm").u8string()};
 #ifndef _WIN32
     fs::create_symlink(far / "a.ppm", model.parent_path() / "link.ppm");

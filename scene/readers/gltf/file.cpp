@@ -61,31 +61,52 @@ std::optional<std::string> data_of(std::string_view uri) {
     return bytes;
 }
 
+void report_uris(std::string_view text, const std::filesystem::path& folder, Report& report) {
+    constexpr std::string_view key = "\"uri\"";
+    FileFinder finder(report);
+    for (std::size_t at = 0; (at = text.find(key, at)) != std::string_view::npos;) {
+        at = std::min(text.find_first_not_of(": \t\r\n", at + key.size()), text.size());
+        const std::string_view value = text.substr(at, text.find('"', at + 1) + 1 - at);
+        try {
+            if (starts_with(value, "\"") && !starts_with(value, "\"data:")) {
+                finder.search(folder, Json(parse_json(value).get(), "").text(), FileKind::Texture);
+            }
+        } catch (const ReadError&) {  // NOLINT(bugprone-empty-catch): it is no name.
+        }
+    }
+}
+
 File::File(const std::filesystem::path& path, Report& report)
     : folder_(path.parent_path()), report_(report), finder_(report), bytes_(read_whole(path)) {
     if (has_utf16_mark(bytes_)) {
         throw ReadError(not_text);
     }
-    if (!starts_with(bytes_, "glTF")) {
-        json_ = parse_json(std::exchange(bytes_, {}));
-    } else if (word_at(bytes_, 4) != 1) {
+    std::string_view text = bytes_;
+    if (starts_with(bytes_, "glTF")) {
         // The header is the magic word, the version and the file's length.
         std::string_view rest = word_at(bytes_, 8) <= bytes_.size() ? std::string_view(bytes_) : "";
         rest.remove_prefix(std::min<std::size_t>(12, rest.size()));
-        json_ = parse_json(take_chunk(rest));
+        text = take_chunk(rest);
         if (rest.size() >= 8 && rest.substr(4, 3) == "BIN") {
             binary_chunk_ = take_chunk(rest);
         }
     }
-    // Even the files that are not drawn are a part of the model.
-    for (const char* list : {"buffers", "images"}) {
-        for (const Json& each : is_version_2() ? (*this)[list].items() : std::vector<Json>()) {
-            if (const std::string_view uri = each["uri"].text();
-                !uri.empty() && !starts_with(uri, "data:")) {
-                finder_.search(folder_, uri, FileKind::Texture);
-            }
-        }
+    json_ = parse_json(text);
+    report_uris(text, folder_, report);  // Even the files that are not drawn belong to the model.
+    if (binary_chunk_.empty()) {
+        std::string().swap(bytes_);
     }
+}
+
+std::string File::read_buffer(std::string_view uri) {
+    const FileFinder::Result found = finder_.search(folder_, uri, FileKind::Buffer);
+    if (!found.path) {
+        throw ReadError(found.remark);
+    }
+    if (!found.remark.empty()) {
+        report_.warn(found.remark);
+    }
+    return read_whole(*found.path);
 }
 
 std::string_view File::buffer(std::size_t index) {
@@ -94,17 +115,8 @@ std::string_view File::buffer(std::size_t index) {
         return index == 0 ? binary_chunk_ : "";
     }
     if (buffers_.count(index) == 0) {
-        if (std::optional<std::string> bytes = data_of(uri)) {
-            return buffers_[index] = std::move(*bytes);
-        }
-        const FileFinder::Result found = finder_.search(folder_, uri, FileKind::Buffer);
-        if (!found.path) {
-            throw ReadError(found.remark);
-        }
-        if (!found.remark.empty()) {
-            report_.warn(found.remark);
-        }
-        buffers_[index] = read_whole(*found.path);
+        std::optional<std::string> bytes = data_of(uri);
+        buffers_[index] = bytes ? std::move(*bytes) : read_buffer(uri);
     }
     return buffers_[index];
 }

@@ -24,6 +24,8 @@ public:
 
     /// The bytes of a buffer view, decompressed. They last as long as the file.
     std::string_view view(const Json& index);
+    /// The bytes of the file that a buffer names.
+    std::string read_buffer(std::string_view uri);
 
 private:
     std::string_view range_of(const Json& view);
@@ -37,6 +39,9 @@ private:
     std::shared_ptr<const nlohmann::json> json_;
     std::map<std::size_t, std::string> buffers_, decompressed_;
 };
+
+/// Reports the file that each "uri" in the text names, even if the rest is not valid JSON.
+void report_uris(std::string_view text, const std::filesystem::path& folder, Report& report);
 
 /// The bytes of a `data:` URI; nothing for any other.
 std::optional<std::string> data_of(std::string_view uri);

@@ -327,14 +327,31 @@ private:
 RawMesh read_gltf(const std::filesystem::path& path, Report& report) {
     gltf::File file(path, report);
     if (!file.is_version_2()) {
-        return has_assimp() ? read_with_assimp(path, report)
-                            : throw ReadError(
-                                  "it is not glTF 2, and version 1 needs Assimp; export it again");
+        std::map<std::string, std::string> buffers;
+        for (const gltf::Json& buffer : file["buffers"].members()) {
+            // A binary file's own buffer has any URI.
+            if (const std::string uri(buffer["uri"].text());
+                !uri.empty() && !starts_with(uri, "data:") && buffer.key() != "binary_glTF") {
+                buffers[uri] = file.read_buffer(uri);
+            }
+        }
+        return read_gltf_1(path, std::move(buffers), report);
     }
     for (const gltf::Json& name : file["extensionsRequired"].items()) {
         gltf::check_required_extension(name.text(), report);
     }
     return gltf::Reader(file, report).read();
+}
+
+void report_files_of_gltf(const std::filesystem::path& path, Report& report) {
+    // A binary file gives the length of its JSON at offset 12.
+    Input input(path);
+    const std::string_view header = input.peek(16);
+    std::string text(input.peek(header.size() == 16 && starts_with(header, "glTF")
+                                    ? 20 + unsigned_from(header.substr(12), ByteOrder::Little)
+                                    : input.remaining()));
+    text.erase(std::remove(text.begin(), text.end(), '\0'), text.end());  // As UTF-16 has them.
+    gltf::report_uris(text, path.parent_path(), report);
 }
 
 bool has_gltf_reader() {

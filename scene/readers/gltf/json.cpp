@@ -59,6 +59,16 @@ std::vector<Json> Json::items() const {
     return all;
 }
 
+std::vector<Json> Json::members() const {
+    std::vector<Json> all;
+    if (value_ != nullptr && value_->is_object()) {
+        for (auto member = value_->begin(); member != value_->end(); ++member) {
+            all.emplace_back(&*member, member.key());
+        }
+    }
+    return all;
+}
+
 double Json::number(double otherwise) const {
     if (value_ != nullptr && !value_->is_number()) {
         fail("must be a number");

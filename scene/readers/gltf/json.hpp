@@ -27,6 +27,8 @@ public:
     Json at(std::size_t index) const;
     Json at(const Json& index) const { return at(index.whole()); }
     std::vector<Json> items() const;
+    std::vector<Json> members() const;  ///< Of an object; anything else has none.
+    std::string_view key() const { return key_; }
 
     std::size_t whole() const;
     std::size_t whole(std::size_t otherwise) const { return *this ? whole() : otherwise; }

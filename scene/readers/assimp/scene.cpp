@@ -1,50 +1,38 @@
-// Reads FBX, Collada, 3DS, 3MF and glTF 1 through Assimp.
+// Has Assimp parse a file, and copies the meshes out of its scene, each in its place.
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <assimp/version.h>
 
 #include <assimp/Importer.hpp>
 #include <cmath>
 #include <map>
-#include <mutex>
 #include <utility>
 
 #include "scene/framing.hpp"
-#include "scene/readers/assimp_files.hpp"
-#include "scene/readers/assimp_materials.hpp"
-#include "scene/readers/collada_text.hpp"
-#include "scene/readers/readers.hpp"
+#include "scene/readers/assimp/files.hpp"
+#include "scene/readers/assimp/materials.hpp"
+#include "scene/readers/assimp/mend.hpp"
 #include "scene/readers/text.hpp"
 #include "scene/readers/welder.hpp"
 
-namespace rst::readers {
+namespace rst::readers::assimp {
 namespace {
 
-const aiScene& import_scene(Assimp::Importer& importer, const std::filesystem::path& path,
-                            AssimpFormat format, Origins& origins, Report& report) {
+const aiScene& import_scene(Assimp::Importer& importer, const Source& source) {
     // Otherwise a file of only bones, cameras or lights yields invented triangles.
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     for (const char* unused : {AI_CONFIG_IMPORT_FBX_READ_CAMERAS, AI_CONFIG_IMPORT_FBX_READ_LIGHTS,
                                AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS}) {
         importer.SetPropertyBool(unused, false);
     }
-    std::string text = read_whole(path);
-    FileFinder(report).report_pictures_in(text, path.parent_path());
-    text = format == AssimpFormat::Collada ? collada_for_assimp(std::move(text), origins)
-                                           : std::string();
-    text.shrink_to_fit();
-    importer.SetIOHandler(new AssimpFiles(path, std::move(text), report));  // The importer owns it.
-    // A guard round Assimp watches the whole process, so imports take turns.
-    static std::mutex turn;
-    const std::scoped_lock lock(turn);
-    const aiScene* scene = nullptr;
+    auto* const files = new MemoryFiles(source);
+    importer.SetIOHandler(files);  // The importer owns them.
     // Assimp's validation refuses a file for its cameras and lights too, so indices are checked
     // here.
-    report.run_assimp([&] {
-        scene = importer.ReadFile(path.u8string(), format == AssimpFormat::Gltf
-                                                       ? unsigned{aiProcess_ValidateDataStructure}
-                                                       : 0);
-    });
+    const aiScene* scene = importer.ReadFile(
+        files->model_name(),
+        source.format == Format::Gltf ? unsigned{aiProcess_ValidateDataStructure} : 0);
     if (scene == nullptr || scene->mRootNode == nullptr) {
         const std::string_view cause = trim(importer.GetErrorString());
         const bool is_huge = cause.find("bad_a") != std::string_view::npos;
@@ -56,6 +44,7 @@ const aiScene& import_scene(Assimp::Importer& importer, const std::filesystem::p
 
 struct Instance {
     const aiMesh* mesh;
+    const aiNode* node;
     Eigen::Affine3d to_file;
 };
 
@@ -72,27 +61,47 @@ Eigen::Affine3d transform_of(const aiMatrix4x4& matrix) {
 /// To the file's coordinates, by the node's name.
 using NodePlaces = std::map<std::string, Eigen::Affine3d>;
 
-/// Every placed mesh, depth first in the file's order.
+/// Whether a property of an FBX node is absent or not zero, whichever type the exporter gave it.
+bool is_set(const aiNode& node, const char* property) {
+    float real = 1;
+    int whole = 1;
+    bool flag = true;
+    if (const aiMetadata* properties = node.mMetaData) {
+        properties->Get(property, real);
+        properties->Get(property, whole);
+        properties->Get(property, flag);
+    }
+    return real != 0 && whole != 0 && flag;
+}
+
+/// Every placed mesh that is not hidden, depth first in the file's order.
 std::vector<Instance> find_instances(const aiScene& scene, const Eigen::Affine3d& root_transform,
                                      NodePlaces& nodes) {
     std::vector<Instance> instances;
-    std::vector<std::pair<const aiNode*, Eigen::Affine3d>> pending{
-        {scene.mRootNode, root_transform}};
+    bool has_hidden = false;
+    std::vector<std::tuple<const aiNode*, Eigen::Affine3d, bool>> pending{
+        {scene.mRootNode, root_transform, false}};
     while (!pending.empty()) {
-        const auto [node, to_file] = pending.back();
+        const auto [node, to_file, is_parent_hidden] = pending.back();
         pending.pop_back();
         nodes.emplace(node->mName.C_Str(), to_file);
-        for (unsigned i = 0; i < node->mNumMeshes; ++i) {
+        const bool is_hidden = !is_set(*node, "Visibility") ||
+                               (is_parent_hidden && is_set(*node, "Visibility Inheritance"));
+        has_hidden |= is_hidden && node->mNumMeshes > 0;
+        for (unsigned i = 0; i < node->mNumMeshes && !is_hidden; ++i) {
             if (node->mMeshes[i] >= scene.mNumMeshes ||
                 scene.mMeshes[node->mMeshes[i]] == nullptr) {
                 throw ReadError("a node uses a mesh that the file does not have");
             }
-            instances.push_back({scene.mMeshes[node->mMeshes[i]], to_file});
+            instances.push_back({scene.mMeshes[node->mMeshes[i]], node, to_file});
         }
         for (unsigned i = node->mNumChildren; i-- > 0;) {
-            pending.emplace_back(node->mChildren[i],
-                                 to_file * transform_of(node->mChildren[i]->mTransformation));
+            const aiNode* child = node->mChildren[i];
+            pending.emplace_back(child, to_file * transform_of(child->mTransformation), is_hidden);
         }
+    }
+    if (has_hidden && instances.empty()) {
+        throw ReadError("all its meshes are hidden; show them, and export it again");
     }
     return instances;
 }
@@ -110,33 +119,49 @@ void check_size(const std::vector<Instance>& instances) {
 }
 
 /// FBX says so itself. For the others, Assimp turns its own root node until y is up.
-Eigen::Vector3d up_of(const aiScene& scene, AssimpFormat format) {
+Eigen::Vector3d up_of(const aiScene& scene, Format format) {
     int axis = 1;
     int sign = 1;
-    if (format == AssimpFormat::Fbx && scene.mMetaData != nullptr) {
+    if (format == Format::Fbx && scene.mMetaData != nullptr) {
         scene.mMetaData->Get("UpAxis", axis);
         scene.mMetaData->Get("UpAxisSign", sign);
-    } else if (format == AssimpFormat::ThreeMf) {
-        axis = 2;
-    } else if (format != AssimpFormat::Gltf) {
+    } else if (format != Format::Gltf) {
         transform_of(scene.mRootNode->mTransformation).linear().row(1).cwiseAbs().maxCoeff(&axis);
     }
     return Eigen::Vector3d::Unit(std::clamp(axis, 0, 2)) * (sign < 0 ? -1 : 1);
 }
 
+/// FBX can move a mesh within its node. Assimp makes nodes of that move, and before version 5.3
+/// leaves it out of a skin's matrices.
+Eigen::Affine3d move_missing_from_skin(const aiNode& node) {
+    Eigen::Affine3d move = Eigen::Affine3d::Identity();
+    const std::string prefix = node.mName.C_Str() + std::string("_$AssimpFbx$_Geometric");
+    for (const aiNode* above = node.mParent;
+         aiGetVersionMajor() == 5 && aiGetVersionMinor() < 3 && above != nullptr &&
+         starts_with(above->mName.C_Str(), prefix);
+         above = above->mParent) {
+        move = transform_of(above->mTransformation) * move;
+    }
+    return move;
+}
+
 /// Where the joints put each vertex: the weighted sum of their matrices. Empty without a skin.
-std::vector<Eigen::Matrix4d> skin_of(const aiMesh& mesh, const NodePlaces& nodes, Report& report) {
+std::vector<Eigen::Matrix4d> skin_of(const Instance& instance, const NodePlaces& nodes,
+                                     Model& model) {
+    const aiMesh& mesh = *instance.mesh;
+    const Eigen::Affine3d move = move_missing_from_skin(*instance.node);
     std::vector<Eigen::Matrix4d> sums(mesh.HasBones() ? mesh.mNumVertices : 0,
                                       Eigen::Matrix4d::Zero());
     for (unsigned i = 0; i < mesh.mNumBones && !sums.empty(); ++i) {
         const aiBone& bone = *mesh.mBones[i];
         const auto node = nodes.find(bone.mName.C_Str());
         if (node == nodes.end()) {
-            report.warn("mesh " + in_quotes(mesh.mName.C_Str()) +
-                        " is drawn unposed, as one of its joints is missing");
+            model.warnings.push_back("mesh " + in_quotes(mesh.mName.C_Str()) +
+                                     " is drawn unposed, as one of its joints is missing");
             return {};
         }
-        const Eigen::Matrix4d joint = (node->second * transform_of(bone.mOffsetMatrix)).matrix();
+        const Eigen::Matrix4d joint =
+            (node->second * transform_of(bone.mOffsetMatrix) * move).matrix();
         for (unsigned j = 0; j < bone.mNumWeights; ++j) {
             if (const aiVertexWeight& weight = bone.mWeights[j];
                 weight.mVertexId < sums.size() && weight.mWeight > 0) {
@@ -149,7 +174,8 @@ std::vector<Eigen::Matrix4d> skin_of(const aiMesh& mesh, const NodePlaces& nodes
 
 /// Assimp keeps nodes, and but for Collada's its vertices, in float, whatever the file has.
 /// `largest` is the most that such a float held.
-void warn_of_lost_precision(const RawMesh& raw, double largest, Report& report) {
+void warn_of_lost_precision(Model& model, double largest) {
+    const RawMesh& raw = model.raw;
     Eigen::AlignedBox3d box;
     double edges = 0;
     for (std::size_t i = 0; i < raw.point_of_corner.size(); i += 3) {
@@ -161,39 +187,32 @@ void warn_of_lost_precision(const RawMesh& raw, double largest, Report& report) 
     const double step = 0x1p-23 * largest;
     if (!box.isEmpty() && !origin_for(box).isZero(0) &&
         step > 1e-4 * edges / static_cast<double>(raw.triangle_count())) {
-        report.warn("it lies so far from the origin that Assimp's floats blur it by up to " +
-                    cv::format("%.2g", step) +
-                    "; move it nearer, or export it as OBJ, PLY or glTF");
+        model.warnings.push_back(
+            "it lies so far from the origin that Assimp's floats blur it by up to " +
+            cv::format("%.2g", step) + "; move it nearer, or export it as OBJ, PLY or glTF");
     }
 }
 
 class SceneReader {
 public:
-    SceneReader(const aiScene& scene, const std::filesystem::path& folder, AssimpFormat format,
-                const Origins& origins, Report& report)
-        : scene_(scene),
-          format_(format),
-          origins_(origins),
-          report_(report),
-          materials_(scene, folder, format, report),
-          welder_(raw_.points) {}
+    SceneReader(const aiScene& scene, Format format, const Origins& origins)
+        : scene_(scene), format_(format), origins_(origins) {}
 
-    RawMesh read() {
-        raw_.is_gltf = format_ == AssimpFormat::Gltf;
+    Model read() {
         raw_.up = up_of(scene_, format_);
         // Outside glTF the root is Assimp's own. It changes the units and the up axis, which would
         // take depths and camera poses out of the file's coordinates.
         const std::vector<Instance> instances =
             find_instances(scene_,
-                           raw_.is_gltf ? transform_of(scene_.mRootNode->mTransformation)
-                                        : Eigen::Affine3d::Identity(),
+                           format_ == Format::Gltf ? transform_of(scene_.mRootNode->mTransformation)
+                                                   : Eigen::Affine3d::Identity(),
                            nodes_);
         check_size(instances);
         for (const Instance& instance : instances) {
             add_instance(instance);
         }
-        warn_of_lost_precision(raw_, largest_float_, report_);
-        return std::move(raw_);
+        warn_of_lost_precision(model_, largest_float_);
+        return std::move(model_);
     }
 
 private:
@@ -202,7 +221,7 @@ private:
     std::vector<Corner> add_vertices(const Instance& instance, unsigned uv_channel,
                                      bool& is_mirrored) {
         const aiMesh& mesh = *instance.mesh;
-        const std::vector<Eigen::Matrix4d> skin = skin_of(mesh, nodes_, report_);
+        const std::vector<Eigen::Matrix4d> skin = skin_of(instance, nodes_, model_);
         const auto moved = origins_.find(mesh.mName.C_Str());
         const Eigen::Vector3d origin =
             moved != origins_.end() ? moved->second : Eigen::Vector3d::Zero();
@@ -242,7 +261,7 @@ private:
     }
 
     void add_instance(const Instance& instance) {
-        const AssimpMaterials::Use use = materials_.use(instance.mesh->mMaterialIndex, raw_);
+        const Materials::Use use = materials_.use(instance.mesh->mMaterialIndex);
         bool is_mirrored = false;
         const std::vector<Corner> vertices = add_vertices(instance, use.uv_channel, is_mirrored);
         std::vector<Corner> ring;
@@ -263,37 +282,26 @@ private:
     }
 
     const aiScene& scene_;
-    AssimpFormat format_;
+    Format format_;
     const Origins& origins_;
-    Report& report_;
     NodePlaces nodes_;
     double largest_float_ = 0;
-    AssimpMaterials materials_;
-    RawMesh raw_;
-    Welder welder_;
+    Model model_;
+    RawMesh& raw_ = model_.raw;
+    Materials materials_{scene_, format_, model_};
+    Welder welder_{raw_.points};
 };
 
 }  // namespace
 
-RawMesh read_with_assimp(const std::filesystem::path& path, Report& report) {
-    if (has_utf16_mark(Input(path).peek(2))) {
-        throw ReadError(not_text);
+Model parse(Source source) {
+    const Origins origins =
+        source.format == Format::Collada ? mend_collada(source.bytes) : Origins();
+    if (source.format == Format::Fbx) {
+        mend_fbx(source.bytes);
     }
-    const std::string extension = lower_case(path.extension().u8string());
-    const AssimpFormat format = extension == ".fbx"   ? AssimpFormat::Fbx
-                                : extension == ".dae" ? AssimpFormat::Collada
-                                : extension == ".3ds" ? AssimpFormat::ThreeDs
-                                : extension == ".3mf" ? AssimpFormat::ThreeMf
-                                                      : AssimpFormat::Gltf;
     Assimp::Importer importer;
-    Origins origins;
-    const aiScene& scene = import_scene(importer, path, format, origins, report);
-    report.progress(reading_share);
-    return SceneReader(scene, path.parent_path(), format, origins, report).read();
+    return SceneReader(import_scene(importer, source), source.format, origins).read();
 }
 
-bool has_assimp() {
-    return true;
-}
-
-}  // namespace rst::readers
+}  // namespace rst::readers::assimp

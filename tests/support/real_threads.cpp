@@ -3,8 +3,6 @@
 #include <opencv2/core.hpp>
 #include <opencv2/core/parallel/parallel_backend.hpp>
 
-#include <gtest/gtest.h>
-
 #include <memory>
 #include <thread>
 #include <vector>
@@ -29,14 +27,10 @@ public:
     const char* getName() const override { return "a thread for each task"; }
 };
 
-class RealThreads : public testing::Environment {
-public:
-    void SetUp() override {
-        cv::parallel::setParallelForBackend(std::make_shared<ThreadPerTask>(), false);
-    }
-};
-
-const testing::Environment* const installed = testing::AddGlobalTestEnvironment(new RealThreads);
+[[maybe_unused]] const bool is_installed = [] {
+    cv::parallel::setParallelForBackend(std::make_shared<ThreadPerTask>(), false);
+    return true;
+}();
 
 }  // namespace
 }  // namespace rst::test
