@@ -5,17 +5,20 @@ include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 
 # rst::rasterizer: the class, the triangle, and the pipeline and the kernel under them.
-rst_add_library(rasterizer rasterizer.cpp Triangle.cpp)
+rst_add_library(rasterizer rasterizer.cpp Triangle.cpp readback/readback.cpp)
 add_subdirectory(kernel)
 add_subdirectory(pipeline)
 
-# rst::scene: transformations, cameras and model readers.
+# rst::scene: rst::Scene, and the meshes, files and helpers under it.
 rst_add_library(scene)
+add_subdirectory(base)
+add_subdirectory(mesh)
+add_subdirectory(io)
 add_subdirectory(scene)
 
 # The first two are there to be changed, and the rest bring in other people's macros.
-set_source_files_properties(rasterizer.cpp Triangle.cpp kernel/tiles/targets.cpp platform/guard.cpp
-    platform/platform.cpp scene/readers/tga.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(rasterizer.cpp Triangle.cpp kernel/tiles/targets.cpp base/guard.cpp
+    base/platform.cpp io/pictures/tga.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(RST_VECTOR_TARGET)
     set_property(SOURCE kernel/tiles/targets.cpp PROPERTY COMPILE_DEFINITIONS RST_ONLY_TARGET=HWY_${RST_VECTOR_TARGET})

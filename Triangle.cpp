@@ -1,5 +1,5 @@
-// The triangle's edge functions, inside test, bounding box, barycentrics and perspective
-// correction.
+// The triangle's edge functions, inside test, bounding box, barycentrics, perspective correction
+// and interpolation.
 #include "Triangle.hpp"
 
 #include <algorithm>
@@ -16,6 +16,14 @@ SubpixelPoint snapped(const Eigen::Vector3f& vertex) {
 // The cross product (to - from) x (p - from), written out in p's x and y.
 EdgeFunction edge_through(SubpixelPoint from, SubpixelPoint to) {
     return {from.y - to.y, to.x - from.x, from.x * to.y - from.y * to.x};
+}
+
+// alpha a + beta b + gamma c. As alpha is 1 - beta - gamma, equal vertices give exactly their
+// value.
+template <class Value>
+Value mix(const std::array<Value, 3>& vertices, const Eigen::Vector3f& weights) {
+    const auto& [a, b, c] = vertices;
+    return a + ((b - a) * weights[1] + (c - a) * weights[2]);
 }
 
 }  // namespace
@@ -82,6 +90,13 @@ Eigen::Vector3f Triangle::perspectiveCorrectWeights(float x, float y) const {
         return std::min(std::max(-rst::max_weight, area_per_w[i] * per_sum), rst::max_weight);
     };
     return {1 - weight(1) - weight(2), weight(1), weight(2)};
+}
+
+// Assignment 3's first task.
+rst::Attributes Triangle::interpolate(const Eigen::Vector3f& weights) const {
+    const std::array<Eigen::Vector3f, 3> rgb{255 * color[0], 255 * color[1], 255 * color[2]};
+    return {weights, rst::mix(rgb, weights), rst::mix(normal, weights),
+            rst::mix(tex_coords, weights)};
 }
 
 Triangle::Triangle() {

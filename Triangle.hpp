@@ -60,6 +60,14 @@ struct PixelBox {
     int bottom = -1;
 };
 
+/// What a triangle's vertices give one point of it.
+struct Attributes {
+    Eigen::Vector3f weights;  ///< How much of each vertex there is.
+    Eigen::Vector3f color;    ///< RGB, 0 to 255.
+    Eigen::Vector3f normal;
+    Eigen::Vector2f tex_coords;
+};
+
 }  // namespace rst
 
 /// Plain data, with the course's names. `index` is 0, 1 or 2; any other throws std::out_of_range.
@@ -70,7 +78,8 @@ public:
     std::array<Eigen::Vector3f, 3> v;
     std::array<Eigen::Vector3f, 3> color;  ///< RGB, 0 to 1.
     std::array<Eigen::Vector2f, 3> tex_coords;
-    std::array<Eigen::Vector3f, 3> normal;
+    std::array<Eigen::Vector3f, 3>
+        normal;  ///< In the rasterizer: in eye space, out of the visible side.
     std::array<float, 3> per_w{1, 1, 1};  ///< Each vertex's 1/w, which is 1 without perspective.
 
     /// Everything else starts at zero.
@@ -101,4 +110,6 @@ public:
     float perspectiveCorrectDepth(const std::array<double, 3>& barycentrics) const;
     /// How much of each vertex there is, in space, at the point that (x, y) shows. They sum to 1.
     Eigen::Vector3f perspectiveCorrectWeights(float x, float y) const;
+    /// The colour, the normal and the texture coordinates at the point that has these weights.
+    rst::Attributes interpolate(const Eigen::Vector3f& weights) const;
 };

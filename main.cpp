@@ -5,9 +5,10 @@
 #include <opencv2/highgui.hpp>
 #include <vector>
 
+#include "app/output/save_frames.hpp"
 #include "app/tasks.hpp"
 #include "app/terminal.hpp"
-#include "app/window.hpp"
+#include "app/window/window.hpp"
 #include "rasterizer.hpp"
 
 namespace {
@@ -62,6 +63,9 @@ Matrix4f get_view_matrix(const Vector3d& eye, const Vector3d& target, const Vect
 }
 
 // Squashes the frustum into a box, moves the box to the origin, and scales it to the unit cube.
+// As in the lecture, the near plane goes to z = 1, so the nearer z is the larger. The starter's
+// depth test keeps the smaller, so there you must flip one of the two. Our rasterizer goes by 1 /
+// distance.
 Matrix4f get_projection_matrix(double fov_degrees, double aspect, double z_near, double z_far) {
     // The eye looks down -z, so both planes lie at negative z.
     const double n = -z_near, f = -z_far;
@@ -84,6 +88,9 @@ Matrix4f get_projection_matrix(double fov_degrees, double aspect, double z_near,
 }
 
 int run(const app::Options& options) {
+    if (options.task != app::Task::Window && options.task != app::Task::Save) {
+        return app::run_task(options);  // Such as --check or --help.
+    }
     const std::vector<Vector3f> positions{
         {2, 0, -2},    {0, 2, -2},     {-2, 0, -2},    // The near triangle.
         {3.5, -1, -5}, {2.5, 1.5, -5}, {-1, 0.5, -5},  // The far one.
@@ -101,42 +108,40 @@ int run(const app::Options& options) {
     view.target = {0, 0, -2};
     view.fov_degrees = 45;
 
-    if (!options.is_homework()) {  // A model, another kind of camera, or a question.
-        return app::run(options, {positions, indices, colors}, view);
-    }
-    const app::Subject mesh = app::load_textured_scene(options);  // The cow, the floor, or nothing.
-    view = app::first_view(options, mesh, view);
+    rasterizer r(options.size.width, options.size.height);
+    const pos_buf_id pos_id = r.load_positions(positions);
+    const ind_buf_id ind_id = r.load_indices(indices);
+    const col_buf_id col_id = r.load_colors(colors);
 
-    rasterizer frame(options.size.width, options.size.height);
-    configure(frame, options.settings);
-    const pos_buf_id pos_id = frame.load_positions(positions);
-    const ind_buf_id ind_id = frame.load_indices(indices);
-    const col_buf_id col_id = frame.load_colors(colors);
-
-    const auto draw = [&](rasterizer& r, const app::View& v) {
+    const auto draw = [&](const app::View& v, const MeshBuffers& cow) {
         r.clear(Buffers::Color | Buffers::Depth);
         r.set_model(v.axis == Vector3d::UnitZ() ? get_model_matrix(v.angle_degrees)
                                                 : get_rotation(v.axis, v.angle_degrees));
         r.set_view(get_view_matrix(v.eye, v.target, v.up));
-        r.set_projection(get_projection_matrix(v.fov_degrees, v.aspect, 0.1, 50));
-        r.set_affine(v.is_affine);
-        if (!mesh.parts.empty()) {
-            r.draw(mesh.parts_in(v.look)[0], v.primitive());  // Assignment 3.
+        r.set_projection(get_projection_matrix(v.fov_degrees, v.size.aspectRatio(), 0.1, 50));
+        if (!cow.parts.empty()) {
+            rst::draw(r, cow, v.primitive());  // Assignment 3, or the floor.
         } else if (v.primitive() == Primitive::Line) {
             r.draw(pos_id, ind_id, Primitive::Triangle);  // Assignment 1.
         } else {
             r.draw(pos_id, ind_id, col_id, Primitive::Triangle);  // Assignment 2.
         }
     };
+
+    // A model, or another kind of camera, is drawn by the library's rst::Scene instead.
+    app::Subject subject(options, {positions, indices, colors}, view);
+    if (options.is_homework()) {
+        subject.draw_with(r, draw);
+    }
     if (options.task == app::Task::Save) {
-        return app::save_frames(options, mesh, view, frame, draw);
+        return app::save_frames(options, subject);
     }
 
-    app::Window window(frame, view, options.backdrop);
+    view = subject.first_view();
+    app::Window window(subject, view);
     while (window.is_open()) {
         if (window.needs_frame()) {
-            draw(frame, view);
-            cv::imshow(app::window_name, window.picture());  // frame.image(), and any magnifier.
+            cv::imshow(app::window_name, window.picture());  // draw(), and then r.image().
         }
         const char key = app::letter_of(cv::waitKeyEx(app::poll_milliseconds));
         if (key == 'a') {

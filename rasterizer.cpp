@@ -6,12 +6,10 @@
 #include <optional>
 #include <utility>
 
-#include "pipeline/blending.hpp"
+#include "kernel/kernel.hpp"
 #include "pipeline/clip.hpp"
 #include "pipeline/fragment_shader.hpp"
-#include "pipeline/irregular_z_buffer.hpp"
 #include "pipeline/lines.hpp"
-#include "pipeline/map_writer.hpp"
 
 namespace rst {
 
@@ -43,10 +41,11 @@ void to_screen(Polygon& polygon, const Transform& transform) {
     }
 }
 
+}  // namespace
+
 // What lies behind the eye would land on the screen upside down, so it is clipped away before the
 // division. That leaves a polygon, which is mostly the triangle itself.
-template <class Use>
-void project_triangles(const DrawCall& call, const Use& use) {
+void rasterizer::project_triangles(const DrawCall& call, const UseTriangle& use) {
     for (int triangle = 0; triangle < call.triangle_count(); ++triangle) {
         Polygon polygon = clip(to_clip_space(call, triangle), call.transform);
         to_screen(polygon, call.transform);
@@ -56,26 +55,29 @@ void project_triangles(const DrawCall& call, const Use& use) {
     }
 }
 
-}  // namespace
-
-void rasterizer::draw(DrawCall call, Primitive primitive) {
+void rasterizer::draw(pos_buf_id positions, ind_buf_id indices, const Surface& surface,
+                      Primitive primitive) {
+    DrawCall call = bind(positions, indices, surface);
     // The three matrices become one. Read products from right to left.
     const Matrix model_view = view_ * model_;
     const Matrix mvp = projection_ * model_view;
     call.place({mvp, model_view, !projection_.is_affine(), layout_, depth_clip_}, culling_);
     call.transform.corrects_weights &= !is_affine_;
-    call.line_color = call.line_color.value_or(contrast_to(background_));
+    if (primitive == Primitive::Line && !surface.colors && !surface.is_painted) {
+        call.surface.color = to_rgb(to_bgr(contrast_to(background_)));
+    }
     frame_buf_is_current_ = false;
 
     if (kernel_ != nullptr) {
         kernel_->draw(std::move(call), primitive == Primitive::Line, target());
     } else if (primitive == Primitive::Line) {
         rasterize_wireframe(call);
-    } else if (const DrawCall& added = draws_.add(std::move(call)); !added.blends) {
+    } else if (const DrawCall& added = draws_->add(std::move(call)); !added.surface.blends) {
         buffers().allocate();
         project_triangles(added, [&](const ClippedTriangle& clipped) {
             FragmentShader shader(clipped, layout_.pattern.count);
-            rasterize_triangle(clipped.on_screen(), shader);
+            const Triangle t = shader.triangle();  // With its colours, normals and so on.
+            rasterize_triangle(t, shader);
         });
     }
 }
@@ -101,10 +103,12 @@ void rasterizer::rasterize_triangle(const Triangle& t, FragmentShader& shader) {
                 if (!is_nearer && depth_buf_[i] != nothing_drawn) {
                     continue;
                 }
-                // The shader runs once for the pixel, with the perspective-correct weights at its
-                // centre. It also says which samples a texture's holes leave.
+                // The shader runs once for the pixel, on the attributes at its centre. It also says
+                // which samples a texture's holes leave.
                 if (!shaded) {
-                    shaded = shader(t.perspectiveCorrectWeights(center_of(x), center_of(y)), x, y);
+                    const Eigen::Vector3f weights =
+                        t.perspectiveCorrectWeights(center_of(x), center_of(y));
+                    shaded = shader(t, t.interpolate(weights), x, y);
                 }
                 // Each sample keeps its own depth and colour. That is what prevents the black edge.
                 if (shaded->has(s)) {
@@ -158,13 +162,16 @@ void rasterizer::clear(Buffers buffers) {
     }
     if (depth) {
         depth_buf_.assign(count, nothing_drawn);
-        draws_.clear();
+        draws_->clear();
     }
 }
 
 // The rest of the course's class
 
-rasterizer::rasterizer(int width, int height) : layout_(width, height, SamplePattern::Grid2x2) {}
+rasterizer::rasterizer(int width, int height)
+    : layout_(width, height, SamplePattern::Grid2x2),
+      draws_(std::make_unique<DrawList>()),
+      kernel_(kernel::make_renderer()) {}
 
 void rasterizer::set_model(const Eigen::Matrix4f& model) {
     model_ = checked_matrix(model, "model");
@@ -189,14 +196,14 @@ void rasterizer::set_pixel(const Eigen::Vector3f& point, const Eigen::Vector3f& 
 }
 
 void rasterizer::draw(pos_buf_id positions, ind_buf_id indices, Primitive /*primitive*/) {
-    draw(bind(positions, indices, Surface()), Primitive::Line);
+    draw(positions, indices, Surface(), Primitive::Line);
 }
 
 void rasterizer::draw(pos_buf_id positions, ind_buf_id indices, col_buf_id colors,
                       Primitive primitive) {
     Surface surface;
     surface.colors = colors;
-    draw(bind(positions, indices, surface), primitive);
+    draw(positions, indices, surface, primitive);
 }
 
 std::vector<Eigen::Vector3f>& rasterizer::frame_buffer() {
@@ -207,112 +214,6 @@ std::vector<Eigen::Vector3f>& rasterizer::frame_buffer() {
         frame_buf_is_current_ = true;
     }
     return frame_buf_;
-}
-
-// What we add
-
-void rasterizer::draw(pos_buf_id positions, ind_buf_id indices, const Surface& surface) {
-    draw(bind(positions, indices, surface));
-}
-
-void rasterizer::read_image(cv::Mat& picture, bool with_alpha) {
-    picture.create(layout_.height, layout_.width, with_alpha ? CV_8UC4 : CV_8UC3);
-    if (kernel_ != nullptr && kernel_->draw_picture(target(), picture)) {
-        return;
-    }
-    const SampleBuffers finished = samples();
-    with_alpha ? resolve_with_alpha(finished, picture) : resolve(picture);
-}
-
-cv::Mat rasterizer::image() {
-    cv::Mat picture;
-    read_image(picture, false);
-    return picture;
-}
-
-cv::Mat rasterizer::image_with_alpha() {
-    cv::Mat picture;
-    read_image(picture, true);
-    return picture;
-}
-
-void rasterizer::read_maps(int wanted, Maps& maps, const SamplePositions* lens) {
-    const MapWriter writer(wanted, lens != nullptr ? lens->points.size() : layout_.size(), draws(),
-                           maps);
-    if (kernel_ != nullptr) {
-        kernel_->draw_maps(target(), lens, writer);
-    } else if (lens != nullptr) {
-        IrregularZBuffer ids;
-        ids.use(*lens);
-        ids.clear({0, layout_.height});
-        for_each_triangle([&](const ClippedTriangle& clipped) {
-            ids.add(clipped, {0, layout_.height});
-        });
-        ids.write({0, lens->points.rows}, writer);
-    } else {
-        // The same loop, with one sample a pixel, and a shader that says which triangle it is.
-        rasterizer ids(layout_.width, layout_.height);
-        ids.set_sample_pattern(SamplePattern::Center);
-        ids.color_buf_.assign(ids.layout_.sample_count(), no_triangle);
-        ids.depth_buf_.assign(ids.layout_.sample_count(), nothing_drawn);
-        for_each_triangle([&](const ClippedTriangle& clipped) {
-            FragmentShader shader = FragmentShader::of_id(clipped);
-            ids.rasterize_triangle(clipped.on_screen(), shader);
-        });
-        writer.write(ids.color_buf_);
-    }
-}
-
-cv::Mat rasterizer::depth() {
-    Maps maps;
-    read_maps(Maps::Depth, maps);
-    return maps.depth;
-}
-
-cv::Mat rasterizer::triangle_ids() {
-    Maps maps;
-    read_maps(Maps::TriangleIds, maps);
-    return maps.triangle_ids;
-}
-
-void rasterizer::set_sample_pattern(SamplePattern pattern) {
-    layout_ = FrameLayout(layout_.width, layout_.height, pattern);
-    clear(Buffers::Color | Buffers::Depth);
-}
-
-void rasterizer::set_kernel(Kernel kernel) {
-    if ((kernel == Kernel::Vector) != (kernel_ != nullptr)) {
-        finish();
-        kernel_ = kernel == Kernel::Vector ? kernel::make_renderer() : nullptr;
-    }
-}
-
-SampleBuffers rasterizer::samples() {
-    finish();
-    buffers().allocate();
-    return buffers();
-}
-
-void rasterizer::for_each_triangle(const std::function<void(const ClippedTriangle&)>& use) const {
-    for (const DrawCall& call : draws()) {
-        project_triangles(call, use);
-    }
-}
-
-// The kernel's draws wait until their samples are needed, and so do see-through ones.
-void rasterizer::finish() {
-    if (kernel_ != nullptr) {
-        kernel_->finish(target());
-        return;
-    }
-    std::vector<ClippedTriangle> see_through;
-    for (const DrawCall& call : draws_.waiting()) {
-        if (call.blends) {
-            project_triangles(call, [&](const auto& clipped) { see_through.push_back(clipped); });
-        }
-    }
-    blend(see_through, buffers());
-    draws_.mark_finished();
 }
 
 }  // namespace rst

@@ -9,17 +9,23 @@
 #include <vector>
 
 #include "Triangle.hpp"
-#include "kernel/kernel.hpp"
 #include "pipeline/buffer_store.hpp"
 #include "pipeline/maps.hpp"
 #include "pipeline/samples.hpp"
+#include "pipeline/transform.hpp"
 
 namespace rst {
 
 namespace pipeline {
 class FragmentShader;
+class DrawList;
 struct ClippedTriangle;
+struct SamplePositions;
 }  // namespace pipeline
+namespace kernel {
+class Renderer;
+struct Target;
+}  // namespace kernel
 
 enum class Buffers { Color = 1, Depth = 2 };
 
@@ -63,6 +69,8 @@ public:
     std::vector<Eigen::Vector3f>& frame_buffer();
 
 private:
+    using UseTriangle = std::function<void(const pipeline::ClippedTriangle&)>;
+    static void project_triangles(const pipeline::DrawCall& call, const UseTriangle& use);
     void rasterize_wireframe(const pipeline::DrawCall& call);
     void rasterize_triangle(const Triangle& t, pipeline::FragmentShader& shader);
     void resolve(cv::Mat3b picture) const;
@@ -76,12 +84,15 @@ private:
     pipeline::FrameLayout layout_;  // The width, the height, and where a pixel's samples lie.
 
 public:
-    // What we add. docs/library.md has the rules.
+    // What we add. docs/library.md has the rules, and readback/ most of the code.
+
+    rasterizer(rasterizer&& other) noexcept;
+    rasterizer& operator=(rasterizer&& other) noexcept;
+    ~rasterizer();
 
     /// Assignment 3: filled triangles with lighting, a texture or a shader of your own.
-    void draw(pos_buf_id positions, ind_buf_id indices, const Surface& surface);
-    /// What any BufferStore's bind() gave.
-    void draw(pipeline::DrawCall call, Primitive primitive = Primitive::Triangle);
+    void draw(pos_buf_id positions, ind_buf_id indices, const Surface& surface,
+              Primitive primitive = Primitive::Triangle);
 
     /// The picture as a new CV_8UC3, BGR; or as BGRA, whose alpha is the coverage.
     cv::Mat image();
@@ -107,20 +118,14 @@ public:
     void set_kernel(Kernel kernel);
     void set_threads(int threads) { threads_ = pipeline::checked_threads(threads); }
 
-    // For the tools that look inside a frame: its samples, its filled draws since the depth was
-    // cleared, and their triangles on the screen.
+    /// The frame's size and sample pattern, and the colour and depth that each sample has stored.
     const pipeline::FrameLayout& layout() const { return layout_; }
-    int threads() const { return threads_; }
-    std::array<pipeline::Matrix, 3> matrices() const { return {model_, view_, projection_}; }
-    pipeline::Color background() const { return background_; }
     pipeline::SampleBuffers samples();
-    // The same, before the draws that wait are in them.
-    pipeline::SampleBuffers buffers() { return {layout_, color_buf_, depth_buf_, background_}; }
-    pipeline::DrawRange draws() const { return draws_.all(); }
-    void for_each_triangle(const std::function<void(const pipeline::ClippedTriangle&)>& use) const;
 
 private:
-    kernel::Target target() { return {buffers(), draws_, threads_}; }
+    friend class Inspector;
+    pipeline::SampleBuffers buffers() { return {layout_, color_buf_, depth_buf_, background_}; }
+    kernel::Target target();
     void finish();
 
     pipeline::Color background_ = 0, next_background_ = 0;
@@ -128,8 +133,8 @@ private:
     Culling culling_ = Culling::None;
     int threads_ = 0;
     bool frame_buf_is_current_ = false;
-    pipeline::DrawList draws_;
-    std::unique_ptr<kernel::Renderer> kernel_ = kernel::make_renderer();  // Null: the plain loop.
+    std::unique_ptr<pipeline::DrawList> draws_;
+    std::unique_ptr<kernel::Renderer> kernel_;  // Null for the plain loop.
 };
 
 }  // namespace rst

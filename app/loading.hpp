@@ -3,16 +3,16 @@
 
 #include <filesystem>
 
-#include "app/input_files.hpp"
 #include "app/terminal.hpp"
-#include "scene/load_mesh.hpp"
+#include "io/load_mesh.hpp"
+#include "io/output/input_files.hpp"
 
 namespace rst::app {
 
 // Prints a load's warnings and progress, and notes its files.
 class Loading {
 public:
-    InputFiles files;
+    io::InputFiles files;
     const LoadCallbacks callbacks{
         print_warning,
         [this](double fraction) { fraction < 1 ? progress_.show(fraction) : progress_.erase(); },

@@ -1,101 +1,49 @@
-// Loads a mesh into buffers, and gives it the course's shaders if they are asked for.
+// Loads the subject, and renders it: as a Scene, or through the drawing code of main.cpp.
 #include "app/subject.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
 #include "app/loading.hpp"
+#include "learn/black_edge.hpp"
 #include "learn/cow.hpp"
 #include "learn/floor.hpp"
-#include "scene/mesh_buffers.hpp"
+#include "scene/inspector.hpp"
 
 namespace rst::app {
 namespace {
 
-using learn::CourseShading;
+constexpr int color_maps = Frame::Color | Frame::Alpha;
 
-// A texture or a height map, for a mesh that has coordinates but no texture of its own.
-using SpareMap = std::function<cv::Mat(learn::CowMap)>;
-
-// A part's own texture is its map.
-std::vector<learn::CourseShader> use_course_shader(CourseShading shading, const Mesh& mesh,
-                                                   const SpareMap& spare_map, Wrap spare_wrap,
-                                                   BufferStore& store, MeshBuffers& buffers) {
-    std::vector<MeshBuffers::Part>& parts = buffers.parts;
-    const bool needs_map = shading != CourseShading::Normal && shading != CourseShading::Phong;
-    learn::CourseShader plain{needs_map ? CourseShading::Phong : shading, {}, {}};
-    if (needs_map && std::none_of(parts.begin(), parts.end(), [](const auto& part) {
-            return part.surface.texture.has_value();
-        })) {
-        const cv::Mat map = spare_map(shading == CourseShading::Texture ? learn::CowMap::Texture
-                                                                        : learn::CowMap::Heights);
-        if (mesh.tex_coords.empty() || map.empty()) {
-            throw std::invalid_argument(
-                mesh.tex_coords.empty() ? "this --shading needs texture coordinates and a texture, "
-                                          "and the model has none: try phong"
-                                        : "this --shading needs a texture, and the model has none: "
-                                          "give --assets DIR for the cow's, or try phong");
-        }
-        plain = {shading, store.load_texture(map, {spare_wrap, spare_wrap, 0}), map.size()};
-    }
-    std::vector<learn::CourseShader> shaders(parts.size(), plain);
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        Surface& surface = parts[i].surface;
-        if (needs_map && surface.texture) {
-            shaders[i] = {shading, *surface.texture,
-                          mesh.materials[parts[i].material].texture.size()};
-        }
-        if (shading == CourseShading::Phong || shading == CourseShading::Displacement) {
-            surface.texture.reset();  // Their kd is the surface's own colour.
-        }
-        surface.shader = shaders[i];
-    }
-    return shaders;
-}
-
-Subject subject_of(const Mesh& mesh, Shading shading, std::optional<CourseShading> course_shader,
-                   const SpareMap& spare_map, Wrap spare_wrap) {
-    BufferStore store;
-    MeshBuffers buffers = load_by_material(store, mesh, shading);
-    Subject subject;
-    if (course_shader && mesh.triangles.empty()) {
-        throw std::invalid_argument("this --shading needs faces, and the model is a point cloud");
-    }
-    if (course_shader) {
-        subject.shaders =
-            use_course_shader(*course_shader, mesh, spare_map, spare_wrap, store, buffers);
-    }
-    subject.parts = bind_parts(store, buffers);
-    subject.bounds = bounding_sphere(mesh.positions, mesh.triangles);
-    subject.origin = mesh.origin;
-    subject.up = mesh.up;
-    return subject;
+Mesh mesh_of(const course::Scene& triangles) {
+    Mesh mesh;
+    mesh.positions = triangles.positions;
+    mesh.triangles = triangles.indices;
+    mesh.colors = triangles.colors;
+    return mesh;
 }
 
 }  // namespace
 
-std::vector<learn::CourseShader> Subject::shaders_in(const Look& look) const {
-    std::vector<learn::CourseShader> scaled = shaders;
-    for (learn::CourseShader& shader : scaled) {
-        shader.scale = look.light_scale;
-        shader.filter = look.filter.value_or(Filter::Nearest);
-    }
-    return scaled;
-}
-
-std::vector<pipeline::DrawCall> Subject::parts_in(const Look& look) const {
-    std::vector<pipeline::DrawCall> lit = parts;
-    const std::vector<learn::CourseShader> scaled = shaders_in(look);
-    for (std::size_t i = 0; i < lit.size(); ++i) {
-        lit[i].filter = look.filter;
-        lit[i].shader = scaled.empty() ? Shader() : Shader(scaled[i]);
-    }
-    return lit;
-}
-
-Subject load_model(const Options& options, const MeshLoader& load) {
+Subject::Subject(const Options& options, const course::Scene& triangles, const View& view,
+                 const MeshLoader& load)
+    : options_(options), mesh_(std::make_shared<Mesh>()) {
+    Mesh& mesh = *mesh_;
     Loading loading;
-    Mesh mesh = load(options.model, loading.callbacks, options.assets);
+    const bool is_cow = options.scene == course::SceneName::Cow;
+    const auto cows_folder = [&] {
+        return is_cow || !options.assets.empty() ? learn::find_cow(options.assets, {})
+                                                 : options.model.parent_path();
+    };
+    if (!options.model.empty()) {
+        mesh = load(options.model, loading.callbacks, options.assets);
+    } else if (is_cow) {
+        mesh = learn::load_cow(cows_folder(), loading.callbacks).mesh;
+        mesh.materials.emplace_back().color = learn::cow_color;
+        mesh.parts = {{0, mesh.triangles.size(), 0}};
+    } else {
+        mesh = options.has_mesh() ? learn::floor_mesh() : mesh_of(triangles);
+    }
     if (mesh.triangles.empty() &&
         (options.explain || options.anti_aliasing == AntiAliasing::Coverage)) {
         throw std::invalid_argument(
@@ -104,46 +52,146 @@ Subject load_model(const Options& options, const MeshLoader& load) {
     if (options.shows_both_sides) {
         mesh.one_sided.clear();
     }
-    const auto cows_map = [&](learn::CowMap which) {
-        return learn::load_cow_map(options.assets.empty() ? options.model.parent_path()
-                                                          : learn::find_cow(options.assets, {}),
-                                   which, loading.callbacks);
-    };
-    Subject subject =
-        subject_of(mesh, options.settings.shading, options.course_shader, cows_map, Wrap::Repeat);
-    subject.files = loading.files;
-    return subject;
+    if (options.course_shader) {
+        const bool is_texture = options.course_shader == learn::CourseShading::Texture;
+        const auto cows_map = [&] {
+            return learn::load_cow_map(cows_folder(),
+                                       is_texture ? learn::CowMap::Texture : learn::CowMap::Heights,
+                                       loading.callbacks);
+        };
+        shaders_ = {*options.course_shader, mesh, cows_map, is_cow ? Wrap::Clamp : Wrap::Repeat};
+    }
+    files_ = loading.files;
+    bounds_ = bounding_sphere(mesh);
+    first_view_ = app::first_view(options, bounds_, mesh.up, view);
+    if (options.is_homework()) {
+        return;
+    }
+    scene_.settings = options.settings;
+    scene_.set_color(scene_.add(mesh_), options.color);
+    if (shaders_) {
+        shaders_.load_maps([&](const auto&... map) { return scene_.load_texture(map...); });
+    }
+    const Lens& lens = SceneInspector::lens_of(scene_, first_view_.camera());
+    lens_ = lens.is_distorted() ? &lens : nullptr;  // No view changes a lens that distorts.
+    if (lens.blind_share() > 0.01) {
+        print_warning(cv::format(
+            "the distortion folds the picture over, so that %.0f%% of the pixels have no ray and "
+            "show the background: check the order of its coefficients, and the size",
+            100 * lens.blind_share()));
+    }
 }
 
-Subject load_textured_scene(const Options& options) {
-    if (options.scene == course::SceneName::Floor) {
-        return subject_of(learn::floor_mesh(), options.settings.shading, options.course_shader, {},
-                          Wrap::Repeat);
+void Subject::draw_with(rasterizer& target, DrawHomework draw) {
+    homework_ = &target;
+    draw_homework_ = std::move(draw);
+    if (options_.has_mesh()) {
+        buffers_ = load_buffers(target, *mesh_, options_.settings.shading);
     }
-    if (options.scene != course::SceneName::Cow) {
-        return {};
+    if (shaders_) {
+        shaders_.load_maps([&](const auto&... map) { return target.load_texture(map...); });
     }
-    Loading loading;
-    const learn::Cow cow = learn::load_cow(learn::find_cow(options.assets, {}), loading.callbacks);
-    const auto own_map = [&](learn::CowMap which) {
-        return which == learn::CowMap::Texture ? cow.texture : cow.heights;
-    };
-    Subject subject =
-        subject_of(cow.mesh, options.settings.shading, options.course_shader, own_map, Wrap::Clamp);
-    subject.parts[0].color = learn::cow_color;
-    subject.files = loading.files;
-    return subject;
+    reader_.parts = {{0, mesh_.get()}};
 }
 
-Subject load_triangles(const course::Scene& triangles) {
-    BufferStore store;
-    Surface surface;
-    surface.colors = store.load_colors(triangles.colors);
-    Subject subject;
-    subject.parts = {store.bind(store.load_positions(triangles.positions),
-                                store.load_indices(triangles.indices), surface)};
-    subject.bounds = bounding_sphere(triangles.positions, triangles.indices);
-    return subject;
+View Subject::view_of_frame(int number) const {
+    View view = first_view_;
+    if (options_.camera.poses.empty()) {
+        view.angle_degrees += 360.0 * number / options_.outputs.frames.value_or(1);
+    } else {
+        view.set_pose(options_.camera.poses[number], bounds_);
+    }
+    return view;
+}
+
+// The course's lights stand where they suit the cow, so a model is lit as if it lay there.
+void Subject::fit_shaders_to(const View& view) {
+    const Eigen::Vector3d eye = options_.camera.poses.empty() ? first_view_.eye : view.eye;
+    const double distance = std::max((eye - bounds_.center).norm(), bounds_.radius);
+    shaders_.scale =
+        options_.model.empty() ? 1 : static_cast<float>(course::cow_eye_distance / distance);
+    shaders_.filter = view.settings.filter.value_or(Filter::Nearest);
+    const Shader shader = shaders_ ? Shader(shaders_) : nullptr;
+    for (MeshBuffers::Part& part : buffers_.parts) {
+        part.surface.shader = shader;
+        part.surface.filter = view.settings.filter;
+    }
+    if (homework_ == nullptr) {
+        scene_.settings = view.settings;
+        scene_.set_shader(0, shader);
+    }
+}
+
+// Lines have no depth, so a wireframe's maps are those of its faces.
+void Subject::render_homework(View view, int wanted, Frame& frame) {
+    const int of_lines = view.settings.wireframe ? wanted & color_maps : 0;
+    configure(*homework_, view.settings);
+    for (const auto& [as_lines, maps] : {std::pair(false, wanted & ~of_lines), {true, of_lines}}) {
+        if (maps != 0) {
+            view.settings.wireframe = as_lines;
+            draw_homework_(view, buffers_);
+            reader_.read(*homework_, maps, platform::ThreadPool::of(view.settings.threads), frame);
+        }
+    }
+}
+
+int Subject::over_backdrop(int wanted) const {
+    const bool has_alpha = options_.backdrop.photograph ||
+                           (options_.backdrop.transparent && (wanted & Frame::Alpha) != 0);
+    return (wanted & color_maps) == 0
+               ? wanted
+               : (wanted & ~color_maps) | (has_alpha ? Frame::Alpha : Frame::Color);
+}
+
+void Subject::lay_over_photograph(int wanted, Frame& frame) const {
+    if (options_.backdrop.photograph && (wanted & color_maps) != 0) {
+        const cv::Mat drawn = std::exchange(frame.color, options_.backdrop.photograph->clone());
+        overlay(drawn, options_.backdrop.opacity, frame.color);
+    }
+}
+
+void Subject::render(const View& view, int wanted, Frame& frame) {
+    fit_shaders_to(view);
+    homework_ != nullptr ? render_homework(view, over_backdrop(wanted), frame)
+                         : scene_.render(view.camera(), over_backdrop(wanted), frame);
+    if (view.shows_black_edge() && (wanted & color_maps) != 0) {
+        frame.color = learn::black_edge_picture(last_frame());
+        if (lens_ != nullptr) {
+            cv::Mat pinhole_picture = std::move(frame.color);
+            lens_->distort(pinhole_picture, true, pipeline::pack(view.settings.background),
+                           frame.color);
+        }
+    } else {
+        lay_over_photograph(wanted, frame);
+    }
+}
+
+// Frames that are looked into, or that each have their own shader, come one after another.
+void Subject::render_all(int wanted, const std::function<void(int, Frame&)>& use) {
+    const int count = options_.outputs.frames.value_or(1);
+    if (homework_ != nullptr || options_.explain || first_view_.shows_black_edge() ||
+        (shaders_ && !options_.camera.poses.empty())) {
+        Frame frame;
+        for (int number = 0; number < count; ++number) {
+            render(view_of_frame(number), wanted, frame);
+            use(number, frame);
+        }
+        return;
+    }
+    std::vector<Eigen::Matrix4d> poses(count);
+    for (int number = 0; number < count; ++number) {
+        poses[number] = view_of_frame(number).camera().pose;
+    }
+    fit_shaders_to(first_view_);
+    scene_.render(first_view_.camera(), poses, over_backdrop(wanted),
+                  [&](std::size_t number, Frame& frame) {
+                      lay_over_photograph(wanted, frame);
+                      use(static_cast<int>(number), frame);
+                  });
+}
+
+rasterizer& Subject::last_frame() {
+    return homework_ != nullptr ? *homework_ : SceneInspector::last_frame(scene_);
 }
 
 }  // namespace rst::app

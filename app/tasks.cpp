@@ -1,136 +1,126 @@
-// Draws a subject through its camera, into files or the window.
+// Has the help text, and passes each of the other tasks on.
 #include "app/tasks.hpp"
 
-#include <algorithm>
 #include <iostream>
-#include <opencv2/highgui.hpp>
 
-#include "app/batch.hpp"
-#include "app/frame_files.hpp"
-#include "app/picture.hpp"
-#include "app/questions.hpp"
-#include "app/window.hpp"
-#include "learn/explain.hpp"
-#include "learn/text.hpp"
-#include "scene/transforms.hpp"
+#include "app/loading.hpp"
+#include "app/output/batch.hpp"
+#include "app/output/checking.hpp"
+#include "app/output/model_info.hpp"
+#include "app/window/window.hpp"
 
 namespace rst::app {
 namespace {
 
-void explain(cv::Point pixel, rasterizer& source, const Subject& subject, const View& view,
-             learn::Language language) {
-    if (distorts(view.lens())) {
-        const cv::Point asked = std::exchange(pixel, view.lens()->pinhole_pixel(pixel));
-        const std::string name = learn::joined(asked.x, ",", asked.y);
-        const learn::Text blind{
-            "Pixel " + name + " has no ray through the lens, and shows the background.",
-            "像素 " + name + " 没有穿过镜头的光线，显示的是背景。"};
-        const learn::Text moved{
-            "The lens takes pixel " + name + " from round this one of an undistorted picture:",
-            "像素 " + name + " 取自无畸变图像中下面这个像素的附近："};
-        std::cout << (pixel.x < 0 ? blind : moved).in(language) << "\n";
-        if (pixel.x < 0) {
-            return;
-        }
-    }
-    std::cout << learn::explain_pixel(
-        source, {pixel, subject.shaders_in(view.look), shows_black_edge(view), language});
-}
+constexpr const char* usage = R"(Usage: Rasterizer [options] [MODEL] [PICTURE]
+       Rasterizer [options] MODEL... --into DIR
 
-// A frame to a thread, while they fit in memory side by side. A single frame gets all of them.
-int frames_at_once(const Options& options, cv::Size size) {
-    constexpr int most_pixels = 1 << 26;
-    if (options.explain || options.settings.kernel == Kernel::Scalar) {
-        return 1;
+Draws the course's two triangles, or a MODEL, in a window, or saves a PICTURE with no display.
+The extension says which file is which.
+
+Examples:
+  Rasterizer                              the window; A and D turn the triangles
+  Rasterizer -r 20 output.png             save them, turned by 20 degrees
+  Rasterizer output.png normal            assignment 3's cow, with that shader
+  Rasterizer --check mine.png             find out why your picture differs
+  Rasterizer --explain 400,200            follow one pixel through the pipeline
+  Rasterizer bunny.obj picture.png        a lit picture of a model
+  Rasterizer models --into pictures       one of each model in a folder
+  Rasterizer part.stl --size 640x480 --intrinsics 600,600,319.5,239.5 \
+      --pose 0,0,0,0,0,2 --depth depth.tiff
+
+Scene:
+  -r, --rotate DEGREES    turn the scene
+  --axis X,Y,Z            about this axis (z; for a model, the up direction)
+  --scene NAME            two-triangles (default), assignment 1's triangle, assignment 3's cow,
+                          or a chequered floor
+  --assets DIR            a further folder that a MODEL's files may lie in; or the cow's models/spot
+
+Picture:
+  --size WxH              700x700 by default; up to 16384 a side
+  --aa MODE               off, 2x2 (default), 4x4, rotated, or coverage for the black edge
+  --wireframe             all edges, and no faces
+  --edges                 the visible edges, over the faces
+  --color COLOUR          in place of the model's own
+  --shading MODE          lit (a model's default), flat, unlit, or the course's normal, phong (the
+                          cow's default), texture, bump and displacement
+  --light X,Y,Z           one light, shining this way in the camera's frame (x right, y down, z ahead)
+  --light-at X,Y,Z        or from this point
+  --ambient A             the share of it that reaches every side; 0.2 by default
+  --point-size PIXELS     of a point cloud; 3 by default
+  --point-shape SHAPE     disc (default) or square
+  --interpolation MODE    perspective (default), or affine for the classic fault
+  --filter MODE           of textures: nearest, bilinear or trilinear
+  --cull SIDE             back, front or none, in place of what the model says
+  --background COLOUR     a name, R,G,B, '#RRGGBB', transparent, or a photograph's file
+  --opacity A             of the model over that photograph, from 0 to 1
+  --frames N              one full turn, as PICTURE_0000 and onwards
+  --into DIR              save DIR/NAME.png for each MODEL, or each in a folder
+  --overwrite             let --into replace pictures that exist already
+
+Camera, in the model file's coordinates:
+  --eye X,Y,Z  --target X,Y,Z  --up X,Y,Z
+  --fov DEGREES           vertical; 45 by default
+  --ortho                 orthographic; with --scale S, at S pixels to a unit
+  --intrinsics FX,FY,CX,CY   OpenCV's camera matrix
+  --pose RX,RY,RZ,TX,TY,TZ   the rvec and tvec of solvePnP
+  --distortion K1,K2,P1,P2[,...]   OpenCV's coefficients
+  --camera FILE           all of a calibration, as OpenCV saves it
+  --poses FILE            a frame for each line: rvec and tvec, or a matrix by rows.
+                          Each takes the model into the camera's frame (x right, y down, z ahead)
+  --invert-poses          they go the other way, camera to world, as KITTI's do
+
+Maps, taken at each pixel's centre:
+  --depth FILE            distance along the view axis: tiff, pfm, exr, npy or 16-bit png
+  --depth-scale S         what a png's values are multiplied by; 1000 by default
+  --ids FILE              each triangle's index, or -1: tiff or npy
+  --mask FILE             the silhouette
+  --normals FILE          x, y and z in the camera's frame: npy, pfm, exr or tiff
+
+Learning:
+  --check PICTURE...      name the mistakes, also of a folder; honours -r, --axis, --scene and
+                          --wireframe
+  --csv FILE              with --check: a row for each picture
+  --report FILE           with --check: yours, the right one and the difference
+  --lang en|zh            the language of --check and --explain; the system's by default
+  --explain X,Y           the matrices, and one pixel's samples, depths and shading;
+                          0,0 is the top left
+
+Other:
+  --info                  describe the MODEL, and draw nothing
+  --kernel NAME           scalar, the plain loop (the course's scenes), or vector (models)
+  --threads N             all cores by default
+  -h, --help  --version
+
+Exit status: 0 on success, 1 if --check found mistakes, 2 on an error.
+)";
+
+void print_version() {
+    std::cout << "Rasterizer " RST_VERSION "\nvector target: " << vector_target()
+              << "\nmodel formats:";
+    for (const std::string& format : model_formats()) {
+        std::cout << " " << format;
     }
-    return std::min({platform::ThreadPool::of(options.settings.threads).workers,
-                     options.outputs.frames.value_or(1), std::max(most_pixels / size.area(), 1)});
+    std::cout << "\n";
 }
 
 }  // namespace
 
-int save_frames(const Options& options, const Subject& subject, const View& first,
-                rasterizer& target, const DrawFrame& draw) {
-    FrameFiles files(options, subject.files);
-    const cv::Size size = target.layout().size();
-    const platform::ThreadPool pool{frames_at_once(options, size)};
-    const int threads = pool.workers > 1 ? 1 : options.settings.threads;
-    std::vector<rasterizer> others;
-    for (int i = 1; i < pool.workers; ++i) {
-        static_cast<BufferStore&>(others.emplace_back(size.width, size.height)) = target;
-        configure(others.back(), options.settings);
+int run_task(const Options& options) {
+    int status = 0;
+    if (options.task == Task::Help) {
+        std::cout << usage << "\n" << keys_text();
+    } else if (options.task == Task::Version) {
+        print_version();
+    } else if (options.task == Task::Info) {
+        print_model_info(load_mesh(options.model, Loading().callbacks, options.assets), std::cout);
+    } else if (options.task == Task::Batch) {
+        status = save_batch(options);
+    } else {
+        status = check_pictures(options);
     }
-    std::vector<FrameReader> readers(pool.workers);
-    std::vector<Frame> frames(pool.workers);
-    pool.run(files.count(), [&](int number, int worker) {
-        rasterizer& r = worker == 0 ? target : others[worker - 1];
-        r.set_threads(threads);
-        View view = view_of_frame(options, subject, first, number);
-        view.shows_depth = files.wanted_maps() != 0;
-        draw(r, view);
-        readers[worker].read(r, view.lens(), files.wanted_maps(), platform::ThreadPool::of(threads),
-                             frames[worker]);
-        if (options.explain) {
-            std::cout << (options.outputs.frames ? cv::format("== frame %d\n", number) : "");
-            explain(*options.explain, r, subject, view, options.language);
-        }
-        if (!options.outputs.picture.empty()) {
-            if (std::exchange(view.shows_depth, false) && view.wireframe) {
-                draw(r, view);
-            }
-            frames[worker].color = picture_of(r, view, options.backdrop, readers[worker]);
-        }
-        files.save(number, frames[worker]);
-    });
-    files.finish();
     flush_output();
-    return 0;
-}
-
-namespace {
-
-int draw_subject(const Options& options, const MeshLoader& load, const course::Scene& triangles,
-                 const View& triangles_view) {
-    const Subject subject = !options.model.empty() ? load_model(options, load)
-                            : options.has_mesh()   ? load_textured_scene(options)
-                                                   : load_triangles(triangles);
-    View view = first_view(options, subject, triangles_view);
-    const cv::Size size = view.camera(options.size).size;
-    rasterizer target(size.width, size.height);
-    configure(target, options.settings);
-    const auto draw_frame = [&](rasterizer& r, const View& v) {
-        const Eigen::Matrix4d turn =
-            translation(v.pivot) * rotation(v.axis, v.angle_degrees) * translation(-v.pivot);
-        r.set_affine(v.is_affine);
-        draw(r, {{0, subject.parts_in(v.look), turn, options.color}}, v.camera(options.size),
-             options.settings, v.primitive());
-    };
-    if (options.task == Task::Save) {
-        return save_frames(options, subject, view, target, draw_frame);
-    }
-    for (Window window(target, view, options.backdrop); window.is_open(); window.handle_mouse()) {
-        if (window.needs_frame()) {
-            draw_frame(target, view);
-            cv::imshow(window_name, window.picture());
-        }
-        const char key = letter_of(cv::waitKeyEx(poll_milliseconds));
-        view.angle_degrees += key == 'a' ? 10 : key == 'd' ? -10 : 0;
-        window.handle_key(key);
-    }
-    return 0;
-}
-
-}  // namespace
-
-int run(const Options& options, const course::Scene& triangles, const View& view) {
-    if (options.task == Task::Batch) {
-        return save_batch(options, [&](const Options& one, const MeshLoader& load) {
-            draw_subject(one, load, triangles, view);
-        });
-    }
-    return options.task == Task::Window || options.task == Task::Save
-               ? draw_subject(options, rst::load_mesh, triangles, view)
-               : answer(options);
+    return status;
 }
 
 }  // namespace rst::app

@@ -10,8 +10,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "platform/platform.hpp"
-#include "scene/readers/text.hpp"
+#include "base/platform.hpp"
+#include "base/text.hpp"
 
 namespace rst::app {
 namespace {
@@ -29,7 +29,7 @@ void print_over_bar(const std::string& text) {
 }  // namespace
 
 std::string line_of(const std::string& message) {
-    return "Rasterizer: " + readers::printable(message) + "\n";
+    return "Rasterizer: " + printable(message) + "\n";
 }
 
 std::string message_of(const std::exception& error) {

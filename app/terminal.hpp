@@ -5,7 +5,7 @@
 #include <exception>
 #include <string>
 
-#include "platform/platform.hpp"
+#include "base/platform.hpp"
 
 namespace rst::app {
 

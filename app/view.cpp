@@ -5,9 +5,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "app/terminal.hpp"
-#include "scene/pose.hpp"
-#include "scene/transforms.hpp"
+#include "base/transforms.hpp"
+#include "scene/framing.hpp"
 
 namespace rst::app {
 namespace {
@@ -16,44 +15,17 @@ Eigen::Vector3d turned(const Eigen::Vector3d& vector, const Eigen::Vector3d& axi
     return rotation(axis, degrees).topLeftCorner<3, 3>() * vector;
 }
 
-// The pose is in the file's coordinates. The window's moves start from the eye that it implies.
-void place_calibrated(View& view, std::shared_ptr<const Lens> lens, const Eigen::Matrix4d& pose,
-                      const Subject& subject) {
-    view.calibrated = camera_through(std::move(lens), pose * translation(subject.origin));
-    const Eigen::Matrix4d& to_eye = view.calibrated->view;
-    const Eigen::Matrix3d axes = to_eye.topLeftCorner<3, 3>().transpose();
-    view.eye = -axes * to_eye.topRightCorner<3, 1>();
-    const double distance = (subject.bounds.center - view.eye).norm();
-    view.target = view.eye - axes.col(2) * std::max(distance, subject.bounds.radius);
-    view.up = axes.col(1);
-}
-
-// A model is lit as if it lay where the cow does.
-float light_scale(const View& view, const Sphere& model) {
-    return static_cast<float>(course::cow_eye_distance /
-                              std::max((view.eye - model.center).norm(), model.radius));
-}
-
-void place_by_hand(View& view, const CameraOptions& options, const Subject& subject, bool is_model,
-                   int height) {
-    if (options.target) {
-        view.target = *options.target - subject.origin;
-    } else if (is_model) {
-        view.target = view.pivot;
-    }
+void place_by_hand(View& view, const CameraOptions& options, const Sphere& bounds, bool is_model) {
+    view.target = options.target.value_or(is_model ? view.pivot : view.target);
     // All that the subject can reach as it turns, seen from the target.
-    const double reach = subject.bounds.radius + (subject.bounds.center - view.pivot).norm();
+    const double reach = bounds.radius + (bounds.center - view.pivot).norm();
     const Sphere whole{view.target, reach + (view.pivot - view.target).norm()};
-
-    view.up = options.up.value_or(subject.up);
-    if (options.eye) {
-        view.eye = *options.eye - subject.origin;
-    } else if (is_model) {
-        view.eye = framing_eye(whole, view.fov_degrees, view.aspect, view.up);
-    }
+    const double aspect = view.size.aspectRatio();
+    view.eye = options.eye.value_or(is_model ? framing_eye(whole, view.fov_degrees, aspect, view.up)
+                                             : view.eye);
     if (options.orthographic) {
-        view.orthographic_half_height =
-            options.scale ? height / 2.0 / *options.scale : framing_half_height(whole, view.aspect);
+        view.orthographic_half_height = options.scale ? view.size.height / 2.0 / *options.scale
+                                                      : framing_half_height(whole, aspect);
     }
 
     const Eigen::Vector3d gaze = (view.target - view.eye).stableNormalized();
@@ -71,23 +43,29 @@ void place_by_hand(View& view, const CameraOptions& options, const Subject& subj
 
 }  // namespace
 
-RenderCamera View::camera(cv::Size size) const {
-    if (calibrated) {
-        return *calibrated;
-    }
-    const double top = orthographic_half_height.value_or(0);
-    const ViewBox box = top > 0 ? ViewBox{-top * aspect, top * aspect, -top, top, 0, -z_far}
-                                : frustum_box(fov_degrees, aspect, z_near, z_far);
-    const Eigen::Matrix4d to_cube = scale_to_unit_cube(box) * move_to_origin(box);
-    return {look_along(target - eye, up) * translation(-eye),
-            (top > 0 ? to_cube : Eigen::Matrix4d(to_cube * squash_frustum(box))).cast<float>(),
-            size};
+CalibratedCamera View::camera() const {
+    CalibratedCamera camera =
+        calibrated ? *calibrated
+        : orthographic_half_height
+            ? orthographic_camera(size.height / 2.0 / *orthographic_half_height, size,
+                                  look_at(eye, target, up))
+            : perspective_camera(fov_degrees, size, look_at(eye, target, up));
+    camera.pose *= translation(pivot) * rotation(axis, angle_degrees) * translation(-pivot);
+    return camera;
+}
+
+void View::set_pose(const Eigen::Matrix4d& pose, const Sphere& subject) {
+    calibrated->pose = pose;
+    const Eigen::Matrix3d axes = pose.topLeftCorner<3, 3>().transpose();
+    eye = -axes * pose.topRightCorner<3, 1>();
+    target = eye + axes.col(2) * std::max((subject.center - eye).norm(), subject.radius);
+    up = -axes.col(1);
 }
 
 void View::move_eye(const Eigen::Vector3d& to) {
     eye = to;
     if (calibrated) {
-        calibrated->view = look_along(target - eye, up) * translation(-eye);
+        calibrated->pose = look_at(eye, target, up);
     }
 }
 
@@ -102,30 +80,32 @@ void View::orbit(double right_degrees, double up_degrees) {
 
 void View::dolly(double factor) {
     const double distance = (eye - target).norm() * factor;
-    if ((factor < 1 && distance < 2 * z_near) || (factor > 1 && distance > z_far / 2)) {
+    if ((factor < 1 && distance < 2 * least_distance) ||
+        (factor > 1 && distance > most_distance / 2)) {
         return;
     }
     if (orthographic_half_height) {
-        *orthographic_half_height = std::clamp(*orthographic_half_height * factor, z_near, z_far);
+        *orthographic_half_height =
+            std::clamp(*orthographic_half_height * factor, least_distance, most_distance);
     } else {
         move_eye(target + (eye - target) * factor);
     }
 }
 
-View first_view(const Options& options, const Subject& subject, View view) {
+View first_view(const Options& options, const Sphere& bounds, const Eigen::Vector3d& up,
+                View view) {
     const CameraOptions& camera = options.camera;
     const bool is_model = !options.model.empty();
     view.angle_degrees = std::fmod(options.angle_degrees.value_or(0), 360);
     view.fov_degrees =
         camera.fov_degrees.value_or(is_model ? course::fov_degrees : view.fov_degrees);
-    view.aspect = options.size.aspectRatio();
+    view.size = options.size;
+    view.settings = options.settings;
     view.anti_aliasing = options.anti_aliasing;
-    view.wireframe = options.wireframe;
-    view.is_affine = options.is_affine;
-    view.look.filter = options.filter;
+    view.up = camera.up.value_or(up);
     if (is_model) {
-        view.pivot = subject.bounds.center;
-        view.axis = camera.up.value_or(subject.up);
+        view.pivot = bounds.center;
+        view.axis = view.up;
     } else if (options.scene == course::SceneName::Cow) {
         view.axis = Eigen::Vector3d::UnitY();
         view.eye = {0, 0, course::cow_eye_distance};
@@ -136,41 +116,17 @@ View first_view(const Options& options, const Subject& subject, View view) {
     view.axis = options.axis.value_or(view.axis);
 
     if (camera.intrinsics) {
-        const CalibratedCamera calibration{*camera.intrinsics, options.size, camera.distortion,
-                                           camera.pose};
-        check_camera(calibration, options.settings.sample_pattern);
-        const auto lens =
-            std::make_shared<Lens>(calibration, platform::ThreadPool::of(options.settings.threads));
-        if (lens->blind_share() > 0.01) {
-            print_warning(
-                cv::format("the distortion folds the picture over, so that %.0f%% of the pixels "
-                           "have no ray and "
-                           "show the background: check the order of its coefficients, and the size",
-                           100 * lens->blind_share()));
-        }
-        place_calibrated(view, lens, calibration.pose, subject);
+        view.calibrated = CalibratedCamera{*camera.intrinsics, options.size, camera.distortion};
+        view.set_pose(camera.pose, bounds);
     } else {
-        place_by_hand(view, camera, subject, is_model, options.size.height);
+        place_by_hand(view, camera, bounds, is_model);
     }
     if (is_model || camera.eye || options.scene == course::SceneName::Floor) {
-        // Depth does not depend on the planes, so they can be well out of the way. A float matrix
-        // cannot tell much wider ones apart.
-        const double farthest = (subject.bounds.center - view.eye).norm() + subject.bounds.radius;
-        view.z_near = 1e-5 * farthest;
-        view.z_far = 30 * farthest;
+        const double farthest = (bounds.center - view.eye).norm() + bounds.radius;
+        view.least_distance = 1e-5 * farthest;
+        view.most_distance = 30 * farthest;
     }
-    view.look.light_scale = is_model ? light_scale(view, subject.bounds) : 1;
     return view;
-}
-
-View view_of_frame(const Options& options, const Subject& subject, View first, int number) {
-    if (options.camera.poses.empty()) {
-        first.angle_degrees += 360.0 * number / options.outputs.frames.value_or(1);
-    } else {
-        place_calibrated(first, first.calibrated->lens, options.camera.poses[number], subject);
-        first.look.light_scale = options.model.empty() ? 1 : light_scale(first, subject.bounds);
-    }
-    return first;
 }
 
 }  // namespace rst::app

@@ -4,15 +4,15 @@
 #include <Eigen/Core>
 #include <optional>
 
-#include "app/options.hpp"
-#include "app/subject.hpp"
-#include "scene/render.hpp"
+#include "app/options/options.hpp"
+#include "mesh/bounds.hpp"
+#include "rasterizer.hpp"
 
 namespace rst::app {
 
-// Points are in the coordinates of the subject's positions.
+// Points are in the coordinates of the model's file.
 struct View {
-    double angle_degrees = 0;
+    double angle_degrees = 0;  // How far the subject is turned, about the axis through the pivot.
     Eigen::Vector3d axis = Eigen::Vector3d::UnitZ();
     Eigen::Vector3d pivot = Eigen::Vector3d::Zero();
 
@@ -20,26 +20,28 @@ struct View {
     Eigen::Vector3d target = -Eigen::Vector3d::UnitZ();
     Eigen::Vector3d up = Eigen::Vector3d::UnitY();
 
+    cv::Size size;
     double fov_degrees = course::fov_degrees;
-    double aspect = 1;
-    double z_near = course::z_near;
-    double z_far = course::z_far;
     std::optional<double> orthographic_half_height;
-    std::optional<RenderCamera> calibrated;
+    std::optional<CalibratedCamera> calibrated;
+    double least_distance = course::z_near;  // How near and how far the window lets the eye go.
+    double most_distance = course::z_far;
 
-    AntiAliasing anti_aliasing = AntiAliasing::Grid2x2;
-    bool wireframe = false;
-    bool shows_depth = false;
-    bool is_affine = false;
-    Look look;
+    Scene::Settings settings;
+    AntiAliasing anti_aliasing = AntiAliasing::Grid2x2;  // It decides the settings' pattern.
 
-    // Lines have no depth, so a wireframe's is that of its faces.
     Primitive primitive() const {
-        return wireframe && !shows_depth ? Primitive::Line : Primitive::Triangle;
+        return settings.wireframe ? Primitive::Line : Primitive::Triangle;
     }
-    const Lens* lens() const { return calibrated ? calibrated->lens.get() : nullptr; }
-    RenderCamera camera(cv::Size size) const;
+    // Whether the picture comes from the black-edge algorithm, and so has no samples.
+    bool shows_black_edge() const {
+        return anti_aliasing == AntiAliasing::Coverage && !settings.wireframe;
+    }
+    // Its pose includes the subject's turn.
+    CalibratedCamera camera() const;
 
+    // Puts a calibrated camera here. The window's moves start from the eye that the pose implies.
+    void set_pose(const Eigen::Matrix4d& pose, const Sphere& subject);
     // Moves the eye round the target: to its right and upwards, but never over the top.
     void orbit(double right_degrees, double up_degrees);
     // Multiplies the distance to the target.
@@ -49,9 +51,8 @@ private:
     void move_eye(const Eigen::Vector3d& to);
 };
 
-// `view` has the camera of the course's triangles.
-View first_view(const Options& options, const Subject& subject, View view);
-// Of a turn or a file of poses.
-View view_of_frame(const Options& options, const Subject& subject, View first, int number);
+// The view that the options ask for, of a subject with these bounds and this `up`. `view` has the
+// camera of the course's triangles.
+View first_view(const Options& options, const Sphere& bounds, const Eigen::Vector3d& up, View view);
 
 }  // namespace rst::app

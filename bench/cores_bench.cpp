@@ -8,6 +8,7 @@
 #include "bench/race.hpp"
 #include "bench/scenes.hpp"
 #include "kernel/tiles/tile_renderer.hpp"
+#include "readback/inspector.hpp"
 
 namespace {
 
@@ -27,10 +28,10 @@ public:
         };
     }
 
-    double frame(const rasterizer& source, const Output& output) {
+    double frame(rasterizer& source, const Output& output) {
         saved_ = stage_ = 0;
-        const double time =
-            milliseconds_of([&] { tiles_.render(source.draws(), source.layout(), output, pool_); });
+        const double time = milliseconds_of(
+            [&] { tiles_.render(Inspector(source).draws(), source.layout(), output, pool_); });
         return time - saved_;
     }
 
@@ -74,14 +75,14 @@ void add_row(Table& table, const std::string& name, Scene scene, cv::Size size, 
 }
 
 // Of the processor, with so small a budget that the frame is drawn in many parts.
-double processor_milliseconds(const rasterizer& source, int workers) {
+double processor_milliseconds(rasterizer& source, int workers) {
     TileRenderer tiles;
     tiles.set_bin_budget(1 << 20);
     cv::Mat picture(source.layout().size(), CV_8UC3);
     std::vector<double> times(8);
     for (double& time : times) {
         const std::clock_t start = std::clock();
-        tiles.render(source.draws(), source.layout(), {nullptr, &picture}, {workers});
+        tiles.render(Inspector(source).draws(), source.layout(), {nullptr, &picture}, {workers});
         time = 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     }
     return *std::min_element(times.begin(), times.end());

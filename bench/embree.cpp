@@ -6,8 +6,8 @@
 #include <cstring>
 #include <limits>
 
+#include "base/thread_pool.hpp"
 #include "bench/race.hpp"
-#include "platform/thread_pool.hpp"
 
 namespace rst::bench {
 

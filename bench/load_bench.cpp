@@ -15,7 +15,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "scene/load_mesh.hpp"
+#include "io/load_mesh.hpp"
 
 namespace {
 

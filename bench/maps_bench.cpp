@@ -7,10 +7,10 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "base/transforms.hpp"
 #include "bench/embree.hpp"
 #include "bench/race.hpp"
 #include "bench/scenes.hpp"
-#include "scene/transforms.hpp"
 
 namespace {
 

@@ -1,11 +1,12 @@
 // The memory that 1,000 poses of the bunny take; and the cost of a real lens, of a see-through
 // surface and of an overlay.
+#include <sys/resource.h>
+
 #include <iostream>
 
 #include "bench/race.hpp"
 #include "bench/scenes.hpp"
-#include "platform/platform.hpp"
-#include "scene/load_mesh.hpp"
+#include "io/load_mesh.hpp"
 #include "scene/scene.hpp"
 
 int main() {
@@ -30,10 +31,15 @@ int main() {
                      [](std::size_t, Frame&) {});
     };
     batch(camera, all, 0, 20);
-    const double early = rst::platform::peak_megabytes();
+    const auto peak_megabytes = [] {
+        rusage usage{};
+        getrusage(RUSAGE_SELF, &usage);
+        return static_cast<double>(usage.ru_maxrss) / 1e3;
+    };
+    const double early = peak_megabytes();
     batch(camera, all, 0, count);
-    std::cout << "peak memory: " << early << " MB after 20 poses, "
-              << rst::platform::peak_megabytes() << " MB after 1,000\n";
+    std::cout << "peak memory: " << early << " MB after 20 poses, " << peak_megabytes()
+              << " MB after 1,000\n";
 
     rst::CalibratedCamera distorted = camera;
     distorted.distortion = {-0.28, 0.09, 0.001, -0.001, -0.01};

@@ -7,10 +7,10 @@
 #include <string>
 #include <utility>
 
+#include "base/transforms.hpp"
+#include "io/load_mesh.hpp"
 #include "learn/course_scene.hpp"
-#include "scene/framing.hpp"
-#include "scene/load_mesh.hpp"
-#include "scene/transforms.hpp"
+#include "mesh/bounds.hpp"
 
 namespace rst::bench {
 namespace {
@@ -188,7 +188,7 @@ Scene bunny(Shading shading) {
     } else {
         scene.normals = mesh.normals;
     }
-    const Sphere whole = bounding_sphere(mesh.positions, mesh.triangles);
+    const Sphere whole = bounding_sphere(mesh);
     scene.view = look_at(whole.center + Vector3d(0.4, 0.3, 2.3) * whole.radius, whole.center);
     return scene;
 }

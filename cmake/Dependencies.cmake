@@ -58,14 +58,14 @@ rst_find_optional(RST_USE_GLTF nlohmann_json 3.7 "reading glTF and GLB"
     "nlohmann-json (nlohmann-json3-dev)")
 rst_find_optional(RST_USE_GLTF draco 1.5.5 "glTF with Draco" "Draco (libdraco-dev)")
 rst_find_optional(RST_USE_GLTF meshoptimizer 0.17 "glTF with meshopt" "meshoptimizer (libmeshoptimizer-dev)")
+rst_find_optional(RST_USE_YAML yaml-cpp 0.6 "calibrations in all of YAML and JSON"
+    "yaml-cpp (libyaml-cpp-dev)")
 find_path(RST_STB_HEADERS stb_image.h PATH_SUFFIXES stb DOC "stb_image, for TGA; OFF goes without")
 if(NOT RST_STB_HEADERS)
     message(STATUS "Left out: TGA textures. They need stb_image.h (libstb-dev).")
 endif()
 
 if(rst_is_top_level)
-    rst_find_optional(RST_USE_YAML yaml-cpp 0.6 "calibrations in all of YAML and JSON"
-        "yaml-cpp (libyaml-cpp-dev)")
     rst_find_optional(BUILD_TESTING GTest 1.10 "the test suite" "GoogleTest (libgtest-dev)")
     # Mesa judges the tests and races the benchmark. The product itself never uses it.
     find_package(OpenGL QUIET COMPONENTS OpenGL EGL)

@@ -13,6 +13,7 @@ foreach(header IN LISTS rst_public_headers)
     get_filename_component(folder ${header} DIRECTORY)
     install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rst/${folder})
 endforeach()
+install(FILES ${rst_header_aliases} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rst/scene)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 install(EXPORT rstTargets NAMESPACE rst:: DESTINATION ${package_dir})
@@ -33,7 +34,7 @@ endif()
 
 # dpkg-shlibdeps finds what the program needs. The static libraries need the -dev packages.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libeigen3-dev, libopencv-dev")
-foreach(package hwy assimp pugixml zip draco meshoptimizer)
+foreach(package hwy assimp pugixml zip yaml-cpp draco meshoptimizer)
     if(${package}_FOUND OR lib${package}_FOUND)
         string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", lib${package}-dev")
     endif()

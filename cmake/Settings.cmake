@@ -7,12 +7,12 @@ option(RST_USE_HIGHWAY "Build the vector kernel if Highway is found" ON)
 option(RST_USE_ASSIMP "Read FBX, Collada and 3DS if Assimp is found" ON)
 option(RST_USE_XML "Read 3MF, and let Assimp read Collada, if pugixml is found" ON)
 option(RST_USE_GLTF "Read glTF with nlohmann-json, Draco and meshoptimizer if they are found" ON)
+option(RST_USE_YAML "Read calibrations with yaml-cpp if it is found" ON)
 set(RST_VECTOR_TARGET "" CACHE STRING "The one vector target to build, such as AVX2; empty for all")
 
 if(rst_is_top_level)
     option(BUILD_TESTING "Build the tests if GoogleTest is found" ON)
     option(RST_USE_PYTHON "Build the Python package if pybind11 is found" ON)
-    option(RST_USE_YAML "Read calibrations with yaml-cpp if it is found" ON)
     option(RST_WERROR "Treat warnings as errors" OFF)
     option(RST_FUZZ "Build the readers' libFuzzer targets; needs Clang" OFF)
     set(RST_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -77,7 +77,7 @@ endfunction()
 # Eigen is slow to compile, so these sources are joined into a few files. Names that are local to
 # one must not clash with another's.
 function(rst_join_sources target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 32)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 40)
 endfunction()
 
 # For code in which a release build spends little time. It compiles sooner.

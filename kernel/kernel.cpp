@@ -18,7 +18,7 @@ namespace {
 void blend_see_through(DrawRange draws, const SampleBuffers& samples, const ThreadPool& pool) {
     std::vector<std::vector<ClippedTriangle>> found(pool.workers);
     for (const DrawCall& draw : draws) {
-        if (draw.blends && draw.opacity > 0) {
+        if (draw.surface.blends && draw.surface.opacity > 0) {
             const int count = make_clusters(*draw.geometry, pool).count();
             constexpr int step = ClusterViews::capacity;
             pool.run((count + step - 1) / step, [&](int job, int worker) {
@@ -50,11 +50,11 @@ void draw_lens_maps(DrawRange draws, IrregularZBuffer& ids, const MapWriter& wri
         const cv::Range rows = band_of(band, lens.starts.rows);
         ids.clear(rows);
         for (const DrawCall& draw : draws) {
-            for_each_triangle(code.vertices, draw, {0, clusters_of(draw).count()}, rows,
-                              [&, has_holes = draw.has_holes()](const ClippedTriangle& clipped) {
-                                  has_holes ? ids.add(clipped, rows)
-                                            : code.add_to_z_buffer(clipped, rows, ids);
-                              });
+            for_each_triangle(
+                code.vertices, draw, {0, clusters_of(draw).count()}, rows,
+                [&, has_holes = draw.surface.has_holes()](const ClippedTriangle& clipped) {
+                    has_holes ? ids.add(clipped, rows) : code.add_to_z_buffer(clipped, rows, ids);
+                });
         }
     });
     pool.run(bands,
@@ -93,8 +93,9 @@ public:
         const DrawRange all = draws.all();
         if (!samples.colors.empty() || !samples.inverse_depths.empty() ||
             std::exchange(draws.was_read, true) ||
-            std::any_of(all.begin(), all.end(),
-                        [](const DrawCall& draw) { return draw.blends && draw.shader; })) {
+            std::any_of(all.begin(), all.end(), [](const DrawCall& draw) {
+                return draw.surface.blends && draw.surface.shader;
+            })) {
             return false;
         }
         const ThreadPool pool = ThreadPool::of(threads);

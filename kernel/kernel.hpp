@@ -4,15 +4,10 @@
 
 #include <memory>
 #include <opencv2/core/mat.hpp>
-#include <string>
 
-#include "../pipeline/draw_call.hpp"
+#include "pipeline/draw_call.hpp"
 
 namespace rst {
-
-/// The instruction set that the kernel runs on here, by Highway's name, such as "AVX2" or "AVX3"
-/// (which is AVX-512); or "none".
-std::string vector_target();
 
 namespace pipeline {
 class MapWriter;

@@ -22,7 +22,7 @@ void draw_edges(const DrawCall& draw, int first, const PixelBox& box, const Pain
     for (int i = 0; i < count; ++i) {
         std::copy_n(draw.corners_of(first + i).data(), 3, faces[i].vertices.begin());
     }
-    const Color plain = draw.line_color.value_or(0) | opaque;
+    const Color plain = pack(draw.surface.color) | opaque;
     ProjectedFaces projected;
     Outcodes codes;
     vector_code()->vertices.project(draw, faces.data(), count, projected, &codes);
@@ -35,7 +35,7 @@ void draw_edges(const DrawCall& draw, int first, const PixelBox& box, const Pain
             continue;
         }
         for (int edge = 0; edge < 3; ++edge) {
-            if (is_clipped || draw.colors != nullptr) {
+            if (is_clipped || draw.surface.colors != nullptr) {
                 draw_line(project_edge(draw, first + i, edge), draw, first + i, box, paint);
             } else {
                 for_each_pixel(v[edge], v[(edge + 1) % 3], box,

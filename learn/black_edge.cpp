@@ -2,6 +2,7 @@
 #include "learn/black_edge.hpp"
 
 #include "pipeline/fragment_shader.hpp"
+#include "readback/inspector.hpp"
 
 namespace rst::learn {
 namespace {
@@ -9,8 +10,8 @@ namespace {
 using namespace pipeline;
 
 void rasterize(const ClippedTriangle& clipped, cv::Mat3b& colors, cv::Mat1f& depths) {
-    const Triangle triangle = clipped.on_screen();
     FragmentShader shader(clipped, 1);
+    const Triangle triangle = shader.triangle();
     constexpr SampleOffsets pattern = sample_offsets(SamplePattern::Grid2x2);
     const Edges edges = triangle.edges();
     const PixelBox box = triangle.boundingBox(colors.cols, colors.rows);
@@ -30,8 +31,10 @@ void rasterize(const ClippedTriangle& clipped, cv::Mat3b& colors, cv::Mat1f& dep
             if (inverse_depth <= depths(y, x)) {
                 continue;
             }
-            const Shaded shaded =
-                shader(triangle.perspectiveCorrectWeights(center_of(x), center_of(y)), x, y);
+            const Shaded shaded = shader(triangle,
+                                         triangle.interpolate(triangle.perspectiveCorrectWeights(
+                                             center_of(x), center_of(y))),
+                                         x, y);
             if (shaded.has(0)) {
                 depths(y, x) = inverse_depth;
                 colors(y, x) = to_bgr(shaded.color) * (covered / 4.0);
@@ -42,10 +45,11 @@ void rasterize(const ClippedTriangle& clipped, cv::Mat3b& colors, cv::Mat1f& dep
 
 }  // namespace
 
-cv::Mat black_edge_picture(const rasterizer& source, const Eigen::Vector3f& background) {
-    cv::Mat3b colors(source.layout().size(), to_bgr(pack(background)));
+cv::Mat black_edge_picture(rasterizer& source) {
+    const Inspector frame(source);
+    cv::Mat3b colors(source.layout().size(), to_bgr(frame.buffers().background));
     cv::Mat1f depths(source.layout().size(), nothing_drawn);
-    source.for_each_triangle(
+    frame.for_each_triangle(
         [&](const ClippedTriangle& clipped) { rasterize(clipped, colors, depths); });
     return colors;
 }

@@ -9,6 +9,6 @@ namespace rst::learn {
 
 // The rasterizer's filled draws again, with one depth and one colour a pixel. Where the depth at
 // the pixel's centre passes, it gets the triangle's colour times the share of 2x2 samples covered.
-cv::Mat black_edge_picture(const rasterizer& source, const Eigen::Vector3f& background);
+cv::Mat black_edge_picture(rasterizer& source);
 
 }  // namespace rst::learn

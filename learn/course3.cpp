@@ -8,10 +8,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/text.hpp"
+#include "io/pictures/textures.hpp"
 #include "learn/cow.hpp"
 #include "rasterizer.hpp"
-#include "scene/readers/text.hpp"
-#include "scene/readers/textures.hpp"
 
 namespace {
 
@@ -31,18 +31,18 @@ void or_exit(const Work& work) {
 // student's main.cpp.
 fs::path find_file(const std::string& name) {
     // The program is the user's own, so it may read any folder.
-    rst::readers::Report report({}, {}, fs::absolute(fs::u8path(name)).root_path());
-    rst::readers::FileFinder finder(report);
+    rst::Report report({}, {}, fs::absolute(fs::u8path(name)).root_path());
+    rst::io::FileFinder finder(report);
     const fs::path source = fs::u8path(RST_COURSE_FOLDER);
     for (const fs::path& folder :
          {fs::path("."), source, source.parent_path(), source / "models/spot"}) {
         if (const std::optional<fs::path> found =
-                finder.find(folder, name, rst::readers::FileKind::Texture)) {
+                finder.find(folder, name, rst::io::FileKind::Texture)) {
             return *found;
         }
     }
     throw std::runtime_error(
-        "cannot find " + rst::readers::in_quotes(name) +
+        "cannot find " + rst::in_quotes(name) +
         ": put the starter's models folder beside your main.cpp, or correct the path");
 }
 
@@ -54,8 +54,8 @@ Texture::Texture(const std::string& path) {
     or_exit([&] {
         const fs::path file = find_file(path);
         try {
-            pixels_ = rst::readers::read_picture(file);
-        } catch (const rst::readers::ReadError& error) {
+            pixels_ = rst::io::read_picture(file);
+        } catch (const rst::ReadError& error) {
             throw std::runtime_error("texture '" + file.u8string() + "' " + error.what());
         }
     });
@@ -149,7 +149,8 @@ void rasterizer::draw(const std::vector<Triangle*>& triangles) {
             throw std::runtime_error(
                 "there is no fragment shader: call set_fragment_shader before draw");
         }
-        rst::BufferStore buffers;
+        rst::BufferStore& buffers = *library_;
+        buffers = {};  // Those of the draw before.
         const auto shade = [shader = shader_, texture = texture_](const rst::Fragment& f) mutable {
             fragment_shader_payload payload(f.color / 255, f.normal, f.tex_coords,
                                             texture ? &*texture : nullptr);
@@ -161,8 +162,7 @@ void rasterizer::draw(const std::vector<Triangle*>& triangles) {
         surface.normals = buffers.load_normals(normals);
         surface.tex_coords = buffers.load_tex_coords(tex_coords);
         surface.shader = shade;
-        library_->draw(buffers.bind(buffers.load_positions(positions),
-                                    buffers.load_indices(indices), surface));
+        library_->draw(buffers.load_positions(positions), buffers.load_indices(indices), surface);
         library_->frame_buffer();  // The shader runs now, as the student expects.
     });
 }

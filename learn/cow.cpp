@@ -5,9 +5,9 @@
 #include <opencv2/imgproc.hpp>
 #include <stdexcept>
 
+#include "base/transforms.hpp"
+#include "io/pictures/textures.hpp"
 #include "learn/course_scene.hpp"
-#include "scene/readers/textures.hpp"
-#include "scene/transforms.hpp"
 
 namespace rst::learn {
 namespace {
@@ -83,8 +83,8 @@ cv::Mat load_cow_map(const fs::path& folder, CowMap map, const LoadCallbacks& ca
         callbacks.on_file(folder / name);
     }
     try {
-        return readers::read_picture(folder / name);
-    } catch (const readers::ReadError& error) {
+        return io::read_picture(folder / name);
+    } catch (const ReadError& error) {
         throw std::runtime_error("'" + (folder / name).u8string() + "' " + error.what());
     }
 }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "scene/load_mesh.hpp"
+#include "io/load_mesh.hpp"
 
 namespace rst::learn {
 

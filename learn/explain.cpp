@@ -10,6 +10,7 @@
 
 #include "learn/black_edge.hpp"
 #include "pipeline/fragment_shader.hpp"
+#include "readback/inspector.hpp"
 
 namespace rst::learn {
 namespace {
@@ -51,7 +52,7 @@ std::string listed(const Numbers& numbers, int digits = 4) {
     return text + ")";
 }
 
-void tell_matrices(const rasterizer& source, Narrator& say) {
+void tell_matrices(rasterizer& source, Narrator& say) {
     const auto tell = [&](const char* english, const char* chinese, const Matrix& m) {
         say(english, chinese);
         for (const Row& row : {m.x, m.y, m.z, m.w}) {
@@ -61,7 +62,7 @@ void tell_matrices(const rasterizer& source, Narrator& say) {
             say.text << "\n";
         }
     };
-    const auto [model, view, projection] = source.matrices();
+    const auto [model, view, projection] = Inspector(source).matrices();
     const Matrix unit;
     if (std::tie(view.x, view.y, view.z) == std::tie(unit.x, unit.y, unit.z)) {
         tell("model matrix, with the view already multiplied in:\n",
@@ -74,8 +75,8 @@ void tell_matrices(const rasterizer& source, Narrator& say) {
          "投影矩阵（已整体缩放，使 w 等于距离）：\n", projection);
 }
 
-void tell_vertex(const rasterizer& source, const ClippedTriangle& clipped, Narrator& say) {
-    const auto [model, view, projection] = source.matrices();
+void tell_vertex(rasterizer& source, const ClippedTriangle& clipped, Narrator& say) {
+    const auto [model, view, projection] = Inspector(source).matrices();
     const Eigen::Vector3f& position = clipped.draw->position(clipped.triangle, 0);
     const auto point = [](const Homogeneous& p) {
         return listed(std::array{p.x, p.y, p.z, p.w}, 6);
@@ -140,7 +141,7 @@ public:
     std::string tell() {
         std::vector<ClippedTriangle> nearby;
         std::optional<ClippedTriangle> example;
-        source_.for_each_triangle([&](const ClippedTriangle& clipped) {
+        Inspector(source_).for_each_triangle([&](const ClippedTriangle& clipped) {
             const PixelBox box = clipped.box({x_, y_, x_, y_});
             if (box.left <= box.right && box.top <= box.bottom) {
                 nearby.push_back(clipped);
@@ -178,15 +179,14 @@ private:
     };
 
     float distance(float inverse_depth) const {
-        return distance_of(inverse_depth, source_.draws().is_perspective());
+        return distance_of(inverse_depth, Inspector(source_).draws().is_perspective());
     }
 
     void add_triangle(const ClippedTriangle& clipped) {
         const Triangle triangle = clipped.on_screen();
         const Edges edges = triangle.edges();
         const PixelBox box = triangle.boundingBox(layout_.width, layout_.height);
-        const std::vector<int>* const own_ids = clipped.draw->triangle_ids.get();
-        const std::int64_t id = own_ids != nullptr ? (*own_ids)[clipped.triangle] : clipped.id();
+        const std::int64_t id = clipped.draw->geometry->indices().numbers[clipped.triangle];
         std::string corners;
         for (const Eigen::Vector3f& corner : triangle.v) {
             corners += cv::format(" (%.2f, %.2f)", corner.x(), corner.y());
@@ -246,7 +246,7 @@ private:
         if (own.inverse_depth <= leader.inverse_depth) {
             say_(", but not nearer than triangle {}\n", "，但不比三角形 {} 更近\n",
                  leader.id.value_or(-1));
-        } else if (own.clipped.draw->blends && !question_.shows_black_edge) {
+        } else if (own.clipped.draw->surface.blends && !question_.shows_black_edge) {
             say_(", and see-through: it is blended over what is behind it\n",
                  "，是半透明的：与后面的颜色混合\n");
         } else if (is_hole) {
@@ -261,29 +261,29 @@ private:
     void add_shading() {
         std::set<std::int64_t> told;
         for (Leader leader : leaders_) {
-            if (!leader.id || question_.shaders.empty() || !told.insert(*leader.id).second) {
+            if (!leader.id || !question_.shader_of || !told.insert(*leader.id).second) {
                 continue;
             }
             say_("\nshading triangle {} at the pixel's centre:\n",
                  "\n在像素中心为三角形 {} 着色：\n", *leader.id);
             DrawCall draw = *leader.clipped.draw;
-            draw.shader = [&](const Fragment& f) {
-                tell_terms(question_.shaders.at(draw.id), f, say_);
+            draw.surface.shader = [&](const Fragment& f) {
+                tell_terms(question_.shader_of(f.triangle), f, say_);
                 return f.color;
             };
             leader.clipped.draw = &draw;
-            FragmentShader(leader.clipped, 1)
-                .color(leader.clipped.on_screen().perspectiveCorrectWeights(center_of(x_),
-                                                                            center_of(y_)),
-                       x_, y_);
+            FragmentShader shader(leader.clipped, 1);
+            const Triangle t = shader.triangle();
+            shader.color(t,
+                         t.interpolate(t.perspectiveCorrectWeights(center_of(x_), center_of(y_))),
+                         x_, y_);
         }
     }
 
     void add_result() {
         say_.text << "\n";
         if (question_.shows_black_edge) {
-            const cv::Mat3b picture =
-                black_edge_picture(source_, to_rgb(to_bgr(source_.background())));
+            const cv::Mat3b picture = black_edge_picture(source_);
             say_(
                 "resolved colour: {} (RGB, the nearest triangle's times its share of the samples; "
                 "the rest count as black)\n",

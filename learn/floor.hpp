@@ -2,7 +2,7 @@
 // filters are for.
 #pragma once
 
-#include "scene/mesh.hpp"
+#include "mesh/mesh.hpp"
 
 namespace rst::learn {
 

@@ -1,28 +1,27 @@
 // How opaque a fragment is, and which of its samples its holes leave.
 
-template <class Pick>
-RST_INLINE TexturePoint point_in(const Texture& texture, const Varyings& varyings, const Pick& pick,
-                                 const Weights& at, std::optional<Filter> filter) {
-    return texture_point(texture, varyings.tex_coord[0].at(pick, at),
-                         varyings.tex_coord[1].at(pick, at), varyings.footprint(pick, at), filter);
-}
-
 // The varyings need only be set for alpha.
 class Alpha {
 public:
     template <class Pick>
     RST_INLINE Alpha(const DrawCall& draw, const Varyings& varyings, const Pick& pick,
                      const Weights& at)
-        : alpha_(ints(255)), cutoff_(ints(0)), spread_(ints(0)), opacity_(floats(draw.opacity)) {
-        if (draw.texture != nullptr && draw.texture->has_alpha) {
-            const TexturePoint point = point_in(*draw.texture, varyings, pick, at, draw.filter);
-            alpha_ = alpha_of(texel_at(*draw.texture, point));
-            cutoff_ = ints(draw.texture->min_alpha);
+        : alpha_(ints(255)),
+          cutoff_(ints(0)),
+          spread_(ints(0)),
+          opacity_(floats(draw.surface.opacity)) {
+        if (draw.surface.texture != nullptr && draw.surface.texture->has_alpha) {
+            const TexturePoint point =
+                texture_point(*draw.surface.texture, varyings.tex_coord[0].at(pick, at),
+                              varyings.tex_coord[1].at(pick, at), varyings.footprint(pick, at),
+                              draw.surface.filter);
+            alpha_ = alpha_of(texel_at(*draw.surface.texture, point));
+            cutoff_ = ints(draw.surface.texture->min_alpha);
             spread_ = smaller(point.detail, ints(256));
         }
-        if (draw.blends) {
-            blend(draw,
-                  draw.opacities != nullptr ? varyings.opacity[0].clamped_at(pick, at) : floats(1));
+        if (draw.surface.blends) {
+            blend(draw, draw.surface.opacities != nullptr ? varyings.opacity[0].clamped_at(pick, at)
+                                                          : floats(1));
         }
     }
 
@@ -47,14 +46,15 @@ private:
     // Leaves a margin that says whether the maps have it.
     RST_INLINE void blend(const DrawCall& draw, Float of_vertices) {
         const Float texel =
-            draw.texture != nullptr && draw.texture->min_alpha > 0
+            draw.surface.texture != nullptr && draw.surface.texture->min_alpha > 0
                 ? choose(to_float(alpha_ - cutoff_) < floats(0), floats(0), floats(1))
                 : to_float(alpha_) / floats(255);
         opacity_ = opacity_ * of_vertices * texel;
-        const auto is_absent =
-            opacity_ < floats(std::max(draw.opacity_cutoff, std::numeric_limits<float>::min()));
-        const Float presence = choose(is_absent, floats(0), floats(draw.fade > 0 ? 1 : 0));
-        opacity_ = (draw.opacity_cutoff > 0 ? presence : opacity_) * floats(draw.fade);
+        const auto is_absent = opacity_ < floats(std::max(draw.surface.opacity_cutoff,
+                                                          std::numeric_limits<float>::min()));
+        const Float presence = choose(is_absent, floats(0), floats(draw.surface.fade > 0 ? 1 : 0));
+        opacity_ =
+            (draw.surface.opacity_cutoff > 0 ? presence : opacity_) * floats(draw.surface.fade);
         alpha_ = nearest_int(presence);
         cutoff_ = ints(1);
         spread_ = ints(0);

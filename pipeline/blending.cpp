@@ -31,11 +31,11 @@ public:
           heads_(layout_.index(0, std::min(band_rows, layout_.height - top), 0)) {}
 
     void add(const ClippedTriangle& clipped) {
-        const Triangle t = clipped.on_screen();
+        FragmentShader shader(clipped, 1);
+        const Triangle t = shader.triangle();
         const Edges edges = t.edges();
         const PixelBox box = clipped.box(
             {0, top_, layout_.width - 1, std::min(top_ + band_rows, layout_.height) - 1});
-        FragmentShader shader(clipped, 1);
         for (int y = box.top; y <= box.bottom; ++y) {
             for (int x = box.left; x <= box.right; ++x) {
                 const std::size_t layer = layers_.size();
@@ -54,9 +54,10 @@ public:
                         const Eigen::Vector3f weights =
                             t.perspectiveCorrectWeights(center_of(x), center_of(y));
                         const float opacity = shader.opacity(weights);
-                        layers_.push_back({0, opacity,
-                                           opacity > 0 ? shader.color(weights, x, y) : 0,
-                                           clipped.id()});
+                        layers_.push_back(
+                            {0, opacity,
+                             opacity > 0 ? shader.color(t, t.interpolate(weights), x, y) : 0,
+                             clipped.id()});
                     }
                     if (layers_.back().opacity > 0) {
                         push(heads_[layout_.index(x, y - top_, s)], inverse_depth);

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "pipeline/draw_call.hpp"
+
 namespace rst {
 namespace {
 
@@ -77,9 +79,14 @@ auto tex_coord_buffer(const std::vector<Eigen::Vector2f>& tex_coords) {
     });
 }
 
-template <class Buffer>
-std::shared_ptr<const Buffer> attribute(const BufferTable<Buffer>& table, int id,
+template <class Buffer, class Handle>
+std::shared_ptr<const Buffer> attribute(const BufferTable<Buffer>& table,
+                                        const std::optional<Handle>& handle,
                                         std::size_t vertex_count) {
+    if (!handle) {
+        return nullptr;
+    }
+    const auto [id] = *handle;
     const std::shared_ptr<const Buffer>& values = table.at(id);
     if (values->size() != vertex_count) {
         throw std::invalid_argument("there are " + std::to_string(values->size()) + " " +
@@ -110,15 +117,18 @@ void BufferStore::unload(pos_buf_id handle) {
 }
 
 ind_buf_id BufferStore::load_indices(std::vector<Eigen::Vector3i> indices,
-                                     std::vector<bool> reversed, std::vector<bool> one_sided) {
-    if ((!reversed.empty() && reversed.size() != indices.size()) ||
-        (!one_sided.empty() && one_sided.size() != indices.size())) {
-        throw std::invalid_argument(
-            "`reversed` and `one_sided` must have one flag for each triangle");
+                                     std::vector<bool> reversed, std::vector<bool> one_sided,
+                                     TriangleNumbers numbers) {
+    for (const std::size_t count : {reversed.size(), one_sided.size(), numbers.list.size()}) {
+        if (count != 0 && count != indices.size()) {
+            throw std::invalid_argument(
+                "`reversed`, `one_sided` and `numbers` must have one value for each triangle");
+        }
     }
     const auto buffer = index_buffer(std::move(indices), std::move(reversed));
     const auto count =
         static_cast<std::size_t>(std::count(one_sided.begin(), one_sided.end(), true));
+    buffer->numbers = std::move(numbers);
     buffer->has_one_sided = count > 0;
     if (count > 0 && count < one_sided.size()) {
         buffer->one_sided = std::move(one_sided);
@@ -209,44 +219,30 @@ DrawCall BufferStore::bind(pos_buf_id positions, ind_buf_id indices, const Surfa
     if ((surface.texture || surface.emission_texture) && !surface.tex_coords) {
         throw std::invalid_argument("a texture needs coordinates: set Surface::tex_coords");
     }
-    for (const float share : {surface.opacity, surface.opacity_cutoff}) {
+    for (const float share : {surface.opacity, surface.opacity_cutoff, surface.fade}) {
         if (!(share >= 0 && share <= 1)) {
-            throw std::invalid_argument("an opacity and its cut-off must be from 0 to 1");
+            throw std::invalid_argument("an opacity, its cut-off and a fade must be from 0 to 1");
         }
     }
 
     DrawCall draw;
-    draw.color = checked_rgb(surface.color);
-    draw.has_linear_colors = surface.has_linear_colors;
-    if (surface.colors) {
-        draw.colors = attribute(colors_, surface.colors->col_id, count);
-    }
-    if (surface.normals) {
-        draw.normals = attribute(normals_, surface.normals->nor_id, count);
-    }
-    if (surface.tex_coords) {
-        draw.tex_coords = attribute(tex_coords_, surface.tex_coords->uv_id, count);
-    }
-    if (surface.texture) {
-        draw.texture = textures_->at(surface.texture->tex_id);
-    }
-    if (surface.opacities) {
-        draw.opacities = attribute(colors_, surface.opacities->col_id, count);
-    }
-    draw.opacity = surface.opacity;
-    draw.opacity_cutoff = surface.opacity_cutoff;
-    draw.blends =
-        draw.opacity < 1 || draw.opacities != nullptr ||
-        (draw.texture != nullptr && draw.texture->has_alpha && draw.texture->options.blends);
-    draw.emission = checked_rgb(surface.emission);
-    if (surface.emission_texture) {
-        draw.emission_texture = textures_->at(surface.emission_texture->tex_id);
-    }
-    if (surface.shader) {
-        draw.shader = surface.shader;
-        draw.shader_textures = textures_;
-    }
-    draw.set_shading(surface.shading);
+    BoundSurface& bound = draw.surface;
+    static_cast<SurfaceValues&>(bound) = surface;
+    // A Triangle keeps its colours from 0 to 1, and the kernel must round as that does.
+    bound.color = 255 * Eigen::Vector3f(checked_rgb(surface.color) / 255);
+    bound.emission = checked_rgb(surface.emission);
+    bound.colors = attribute(colors_, surface.colors, count);
+    bound.opacities = attribute(colors_, surface.opacities, count);
+    bound.normals = attribute(normals_, surface.normals, count);
+    bound.tex_coords = attribute(tex_coords_, surface.tex_coords, count);
+    bound.texture = surface.texture ? textures_->at(surface.texture->tex_id) : nullptr;
+    bound.emission_texture =
+        surface.emission_texture ? textures_->at(surface.emission_texture->tex_id) : nullptr;
+    bound.shader_textures = surface.shader ? textures_ : nullptr;
+    bound.emits = !bound.emission.isZero(0) && bound.shading != Shading::Normals && !bound.shader;
+    bound.blends =
+        bound.opacity < 1 || bound.fade < 1 || bound.opacities != nullptr ||
+        (bound.texture != nullptr && bound.texture->has_alpha && bound.texture->options.blends);
     auto& geometry = geometries_[{positions.pos_id, indices.ind_id}];
     if (geometry == nullptr) {
         geometry = geometries_[{indices.ind_id, positions.pos_id}] =

@@ -10,9 +10,17 @@
 #include <vector>
 
 #include "buffer_table.hpp"
-#include "draw_call.hpp"
+#include "settings.hpp"
 
 namespace rst {
+
+namespace pipeline {
+template <class Value>
+class VertexBuffer;
+class Geometry;
+struct IndexBuffer;
+struct DrawCall;
+}  // namespace pipeline
 
 /// Keeps data until it is unloaded: load once, draw often. A bad argument throws
 /// std::invalid_argument and changes nothing. A copy has the same buffers under the same handles,
@@ -24,7 +32,7 @@ public:
     /// one for each triangle, or none. They make its clockwise side the front, and leave out its
     /// back unless the rasterizer's culling says otherwise.
     ind_buf_id load_indices(std::vector<Eigen::Vector3i> indices, std::vector<bool> reversed = {},
-                            std::vector<bool> one_sided = {});
+                            std::vector<bool> one_sided = {}, TriangleNumbers numbers = {});
     /// Colours, normals and texture coordinates come one a position, and must be finite.
     col_buf_id load_colors(const std::vector<Eigen::Vector3f>& colors);
     nor_buf_id load_normals(const std::vector<Eigen::Vector3f>& normals);
@@ -51,8 +59,7 @@ public:
     void unload(uv_buf_id handle);
     void unload(tex_buf_id handle);
 
-    /// A draw that holds on to its buffers, if they exist and fit each other. Any rasterizer can
-    /// make it, even once this store has gone.
+    // For the rasterizer: a draw that holds on to its buffers, if they exist and fit each other.
     pipeline::DrawCall bind(pos_buf_id positions, ind_buf_id indices, const Surface& surface);
 
 private:

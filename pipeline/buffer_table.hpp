@@ -7,9 +7,9 @@
 #include <string>
 #include <utility>
 
-#include "texture.hpp"
-
 namespace rst::pipeline {
+
+struct Texture;
 
 // One count serves all stores, so that a handle given to the wrong one is found out.
 int next_buffer_id();

@@ -5,53 +5,38 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
-#include "geometry.hpp"
-#include "settings.hpp"
-#include "texture.hpp"
-#include "transform.hpp"
+#include "pipeline/geometry.hpp"
+#include "pipeline/settings.hpp"
+#include "pipeline/texture.hpp"
+#include "pipeline/transform.hpp"
 
 namespace rst::pipeline {
 
-// It shares its buffers, which never change. What the draw lacks is null.
-struct DrawCall {
-    std::shared_ptr<const Geometry> geometry;
+// A Surface, with its buffers in place of their handles. They never change, and one that it lacks
+// is null.
+struct BoundSurface : SurfaceValues {
     std::shared_ptr<const VertexBuffer<Eigen::Vector3f>> colors, opacities;  // 0 to 1.
     std::shared_ptr<const VertexBuffer<Eigen::Vector3f>> normals;
     std::shared_ptr<const VertexBuffer<Eigen::Vector2f>> tex_coords;
     std::shared_ptr<const Texture> texture, emission_texture;
-    std::optional<Filter> filter;  // In place of the textures' own.
-    Shader shader;
     std::shared_ptr<const TextureSet> shader_textures;
-
-    Eigen::Vector3f color{255, 255, 255};
-    Shading shading = Shading::Unlit;
-    Eigen::Vector3f emission{0, 0, 0};
-    float opacity = 1;
-    float opacity_cutoff = 0;
-    float fade = 1;                   // Multiplies the opacity after the cut-off.
-    std::optional<Light> light;       // In eye space. A direction points towards it.
-    std::optional<Color> line_color;  // Of a wireframe without `colors`.
-    bool is_painted = false;          // The texture gives only its alpha.
-    bool shows_edges = false;
-    bool has_linear_colors = false;
     bool emits = false;
     bool blends = false;  // Then only the maps and blending.cpp draw it.
+
+    bool has_holes() const { return blends || (texture != nullptr && texture->min_alpha > 0); }
+};
+
+// Triangles, how they look, and where they lie.
+struct DrawCall {
+    std::shared_ptr<const Geometry> geometry;
+    BoundSurface surface;
+    Transform transform;
     Culling culling = Culling::None;
     bool culls_some = false;  // Only the triangles that the indices flag as one-sided.
-    Transform transform;
-
-    // For whoever reads the frame. The rasterizer passes over these.
-    int object = 0;
-    float point_size = 0;  // Above 0, each position is a point, and there are no triangles.
-    PointShape point_shape = PointShape::Disc;
-    std::shared_ptr<const std::vector<int>>
-        triangle_ids;  // In their mesh, unless they are in a row.
-    std::shared_ptr<const std::vector<bool>> computed_normals;  // By vertex; empty if all are.
 
     int id = 0;                       // The draws before it, since the depth was cleared.
     std::int64_t first_triangle = 0;  // And their triangles.
@@ -63,12 +48,7 @@ struct DrawCall {
     const Eigen::Vector3f& position(int triangle, int corner) const {
         return geometry->positions()[corners_of(triangle)[corner]];
     }
-    bool has_holes() const { return blends || (texture != nullptr && texture->min_alpha > 0); }
 
-    void set_shading(Shading chosen) {
-        shading = chosen;
-        emits = emission != Eigen::Vector3f::Zero() && shading != Shading::Normals && !shader;
-    }
     // The rasterizer's own culling overrides that of one-sided triangles.
     void place(const Transform& matrices, Culling chosen) {
         transform = matrices;

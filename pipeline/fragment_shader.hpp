@@ -24,10 +24,14 @@ public:
     // In place of a colour, it gives the triangle's number in the frame.
     static FragmentShader of_id(const ClippedTriangle& clipped) { return {clipped, 1, true}; }
 
-    Shaded operator()(const Eigen::Vector3f& weights, int x, int y);
+    // The triangle on the screen, with its corners' colours, normals and texture coordinates.
+    Triangle triangle();
+
+    // `mixed` is what that triangle gives the centre of the pixel.
+    Shaded operator()(const Triangle& t, const Attributes& mixed, int x, int y);
     // Its two halves.
     unsigned solid_samples(const Eigen::Vector3f& weights, int x, int y);
-    Color color(const Eigen::Vector3f& weights, int x, int y);
+    Color color(const Triangle& t, Attributes mixed, int x, int y);
     float opacity(const Eigen::Vector3f& weights) { return alpha(weights).opacity(); }
 
 private:

@@ -8,6 +8,8 @@
 #include <mutex>
 #include <vector>
 
+#include "pipeline/settings.hpp"
+
 namespace rst::pipeline {
 
 // One value for each vertex, and a spare one, so that 16 bytes can be read from any of them.
@@ -59,6 +61,7 @@ struct IndexBuffer {
     std::vector<bool> reversed;   // Whose last two corners were swapped for that. May be empty.
     std::vector<bool> one_sided;  // Whose backs are left out. Empty if all are alike.
     bool has_one_sided = false;
+    TriangleNumbers numbers;
     int lowest = 0;
     int highest = -1;
     Derived derived;

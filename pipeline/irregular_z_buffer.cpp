@@ -129,7 +129,7 @@ void IrregularZBuffer::add(const ClippedTriangle& clipped, cv::Range rows) {
             const float inverse_depth = t.perspectiveCorrectDepth(barycentrics(edges, at));
             const bool is_nearer = inverse_depth > inverse_depths[i] ||
                                    (inverse_depth == inverse_depths[i] && id < ids[i]);
-            if (is_nearer && (!clipped.draw->has_holes() || is_solid(i))) {
+            if (is_nearer && (!clipped.draw->surface.has_holes() || is_solid(i))) {
                 inverse_depths[i] = inverse_depth;
                 ids[i] = id;
             }

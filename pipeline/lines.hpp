@@ -58,13 +58,13 @@ void draw_line(const Polygon& line, const DrawCall& draw, int triangle, const Pi
         return;
     }
     const auto color_at = [&](const ClipVertex& end) {
-        if (draw.colors == nullptr) {
-            return Eigen::Vector3d(to_rgb(to_bgr(draw.line_color.value_or(0))).cast<double>());
+        if (draw.surface.colors == nullptr) {
+            return Eigen::Vector3d(to_rgb(to_bgr(pack(draw.surface.color))).cast<double>());
         }
         Eigen::Vector3d rgb = Eigen::Vector3d::Zero();
         for (int i = 0; i < 3; ++i) {
             rgb += 255 * end.barycentrics[i] *
-                   draw.colors->data()[draw.corners_of(triangle)[i]].cast<double>();
+                   draw.surface.colors->data()[draw.corners_of(triangle)[i]].cast<double>();
         }
         return rgb;
     };

@@ -4,6 +4,8 @@
 #include <Eigen/Core>
 #include <optional>
 #include <stdexcept>
+#include <string>
+#include <vector>
 
 #include "handles.hpp"
 #include "shader.hpp"
@@ -23,6 +25,10 @@ enum class Kernel {
     Scalar,  ///< The plain loop in rasterizer.cpp, on one thread.
     Vector,  ///< Tiles, threads and SIMD; the plain loop where vector_target() is "none".
 };
+
+/// The instruction set that the kernel runs on here, by Highway's name, such as "AVX2" or "AVX3"
+/// (which is AVX-512); or "none".
+std::string vector_target();
 
 /// Which triangles are left out. A front face runs anticlockwise in the picture.
 enum class Culling { None, Back, Front };
@@ -58,27 +64,52 @@ struct TextureOptions {
     bool mipmaps = true;
 };
 
-/// How filled triangles are coloured: `color` x vertex colour x texel, as fractions of 255.
-struct Surface {
-    Eigen::Vector3f color{255, 255, 255};  ///< RGB, 0 to 255.
-    /// RGB that is added after Shading::Unlit or Lit, times its texture if there is one.
-    Eigen::Vector3f emission{0, 0, 0};
-    Shading shading = Shading::Unlit;  ///< Lit and Normals need `normals`.
-    Shader shader;                     ///< If there is one, it takes the place of `shading`.
+/// How colours and texture coordinates are mixed over a triangle.
+enum class Interpolation {
+    Perspective,  ///< Evenly in space, which is right.
+    Affine,       ///< Evenly on the screen, which is the classic fault.
+};
 
-    std::optional<col_buf_id> colors;
+/// The numbers that a shader is told for some triangles that are a part of a larger mesh: those of
+/// the list, or without one, those from `first` on.
+struct TriangleNumbers {
+    int first = 0;
+    std::vector<int> list{};
+
+    int operator[](int triangle) const { return list.empty() ? first + triangle : list[triangle]; }
+};
+
+/// All of a Surface but its buffers.
+struct SurfaceValues {
+    Eigen::Vector3f color{255, 255, 255};  ///< RGB, 0 to 255.
     /// `color` and `colors` are linear light. They are mixed as that, and then become sRGB.
     bool has_linear_colors = false;
+    /// The texture gives only its holes and its opacity, and lines are drawn in `color`.
+    bool is_painted = false;
+    std::optional<Filter> filter;  ///< In place of the textures' own.
+    /// RGB that is added after Shading::Unlit or Lit, times its texture if there is one.
+    Eigen::Vector3f emission{0, 0, 0};
+
+    Shading shading = Shading::Unlit;  ///< Lit and Normals need `normals`.
+    std::optional<Light> light;        ///< In eye space, in place of the built-in lights.
+    Shader shader;                     ///< If there is one, it takes the place of `shading`.
+    bool shows_edges = false;          ///< The triangles' edges, as thin lines over them.
+
+    /// 0 to 1. A surface that this, `fade`, `opacities` or its texture makes see-through is blended
+    /// when the frame is read, over all else so far, from far to near in each sample. It leaves the
+    /// samples' depths alone. Maps have it unless it is wholly clear.
+    float opacity = 1;
+    float opacity_cutoff = 0;  ///< Above 0, this much opacity or more is solid, and less is none.
+    float fade = 1;            ///< Multiplies the opacity after that cut-off.
+};
+
+/// How filled triangles are coloured: `color` x vertex colour x texel, as fractions of 255.
+struct Surface : SurfaceValues {
+    std::optional<col_buf_id> colors;
     std::optional<nor_buf_id> normals;  ///< They point out of the anticlockwise side.
     std::optional<uv_buf_id> tex_coords;
     std::optional<tex_buf_id> texture, emission_texture;  ///< They need `tex_coords`.
-
-    /// 0 to 1. A surface that this, `opacities` or its texture makes see-through is blended when
-    /// the frame is read, over all else so far, from far to near in each sample. It leaves the
-    /// samples' depths alone. Maps have it unless it is wholly clear.
-    float opacity = 1;
     std::optional<col_buf_id> opacities;  ///< A grey for each vertex: 255 is opaque.
-    float opacity_cutoff = 0;  ///< Above 0, this much opacity or more is solid, and less is none.
 };
 
 /// The largest width or height of a frame or a texture, in pixels.

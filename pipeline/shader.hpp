@@ -57,7 +57,7 @@ struct Fragment {
     /// The weights of the triangle's corners, in the order of its indices.
     /// Perspective-correct.
     Eigen::Vector3f barycentrics;
-    int triangle;           ///< Its place in the draw's own indices.
+    int triangle;           ///< Its place in the draw's own indices; in a Scene, in its mesh.
     Eigen::Vector2i pixel;  ///< The column and row in image().
 
     /// RGB, 0 to 255, of any texture that was loaded when the draw was made, as it was then.

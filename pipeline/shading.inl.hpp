@@ -78,40 +78,41 @@ public:
     std::array<Weights, run_vectors> weights;
     alignas(lane_alignment) std::array<std::uint32_t, std::size_t{run_vectors} * lanes> fields;
     FragmentRun user;
+    const Attributes* mixed = nullptr;  // The plain loop's, which Triangle::interpolate has mixed.
 
     // Leaves the colours of `count` fragments in `fields`. picks(i) is the pick for vector i.
     template <class Picks>
     void shade(int count, const Picks& picks) {
         const DrawCall& draw = *group.draw;
         const int vectors = (count + lanes - 1) / lanes;
-        if (draw.colors != nullptr && is_plain(draw)) {
+        if (draw.surface.colors != nullptr && is_plain(draw)) {
             for (int i = 0; i < vectors; ++i) {
-                store(to_fields(clamped(varyings.color, picks(i), i)), fields_of(i));
+                store(to_fields(color_at(picks(i), i)), fields_of(i));
             }
             return;
         }
         for (int i = 0; i < vectors; ++i) {
-            colors_[i] =
-                draw.colors != nullptr ? clamped(varyings.color, picks(i), i) : own_color(draw);
+            colors_[i] = is_plain_loop || draw.surface.colors != nullptr ? color_at(picks(i), i)
+                                                                         : own_color(draw);
         }
-        for (int i = 0; i < vectors && draw.has_linear_colors; ++i) {
+        for (int i = 0; i < vectors && draw.surface.has_linear_colors; ++i) {
             colors_[i] = {to_srgb(colors_[i][0]), to_srgb(colors_[i][1]), to_srgb(colors_[i][2])};
         }
-        if (draw.texture != nullptr && !draw.is_painted) {
-            apply_texture(*draw.texture, vectors, picks, colors_);
+        if (draw.surface.texture != nullptr && !draw.surface.is_painted) {
+            apply_texture(*draw.surface.texture, vectors, picks, colors_);
         }
-        for (int i = 0; i < vectors && draw.shows_edges; ++i) {
+        for (int i = 0; i < vectors && draw.surface.shows_edges; ++i) {
             inks_[i] = choose(largest(colors_[i]) < floats(64), floats(200), floats(16));
         }
-        if (draw.shader) {
+        if (draw.surface.shader) {
             call_user(draw, count, picks);
-        } else if (draw.shading != Shading::Unlit) {
-            apply_shading(draw.shading, vectors, picks);
+        } else if (draw.surface.shading != Shading::Unlit) {
+            apply_shading(draw.surface.shading, vectors, picks);
         }
-        if (draw.emits) {
+        if (draw.surface.emits) {
             add_emission(draw, vectors, picks);
         }
-        if (draw.shows_edges) {
+        if (draw.surface.shows_edges) {
             add_edges(vectors, picks);
         }
         for (int i = 0; i < vectors; ++i) {
@@ -124,20 +125,42 @@ public:
 
     // Whether the colours are the corners', with nothing done to them.
     static bool is_plain(const DrawCall& draw) {
-        return draw.texture == nullptr && draw.shading == Shading::Unlit && !draw.shader &&
-               !draw.emits && !draw.has_linear_colors && !draw.shows_edges;
+        return draw.surface.texture == nullptr && draw.surface.shading == Shading::Unlit &&
+               !draw.surface.shader && !draw.surface.emits && !draw.surface.has_linear_colors &&
+               !draw.surface.shows_edges;
     }
     static RST_INLINE Vector own_color(const DrawCall& draw) {
-        return {floats(draw.color[0]), floats(draw.color[1]), floats(draw.color[2])};
+        return {floats(draw.surface.color[0]), floats(draw.surface.color[1]),
+                floats(draw.surface.color[2])};
     }
 
     RST_INLINE std::uint32_t* fields_of(std::size_t vector) { return &fields[vector * lanes]; }
 
 private:
+    static constexpr bool is_plain_loop = lanes == 1;
+
     template <class Pick>
-    RST_INLINE Vector clamped(const std::array<Varying, 3>& three, const Pick& pick, int i) const {
-        return {three[0].clamped_at(pick, weights[i]), three[1].clamped_at(pick, weights[i]),
-                three[2].clamped_at(pick, weights[i])};
+    RST_INLINE Vector clamped(const std::array<Varying, 3>& three,
+                              const Eigen::Vector3f Attributes::*own, const Pick& pick,
+                              int i) const {
+        const auto at = [&](int axis) RST_LAMBDA {
+            return is_plain_loop ? floats((mixed->*own)[axis])
+                                 : three[axis].clamped_at(pick, weights[i]);
+        };
+        return {at(0), at(1), at(2)};
+    }
+    template <class Pick>
+    RST_INLINE Vector color_at(const Pick& pick, int i) const {
+        return clamped(varyings.color, &Attributes::color, pick, i);
+    }
+    template <class Pick>
+    RST_INLINE Vector normal_at(const Pick& pick, int i) const {
+        return unit(clamped(varyings.normal, &Attributes::normal, pick, i));
+    }
+    template <class Pick>
+    RST_INLINE Float tex_coord_at(int axis, const Pick& pick, int i) const {
+        return is_plain_loop ? floats(mixed->tex_coords[axis])
+                             : varyings.tex_coord[axis].at(pick, weights[i]);
     }
 
     using Colors = std::array<Vector, run_vectors>;
@@ -146,7 +169,8 @@ private:
     void apply_texture(const Texture& texture, int vectors, const Picks& picks, Colors& colors) {
         for (int i = 0; i < vectors; ++i) {
             texture_points_[i] =
-                point_in(texture, varyings, picks(i), weights[i], group.draw->filter);
+                texture_point(texture, tex_coord_at(0, picks(i), i), tex_coord_at(1, picks(i), i),
+                              varyings.footprint(picks(i), weights[i]), group.draw->surface.filter);
         }
         filter(texture, vectors, colors);
     }
@@ -163,11 +187,11 @@ private:
     template <class Picks>
     void add_emission(const DrawCall& draw, int vectors, const Picks& picks) {
         for (int i = 0; i < vectors; ++i) {
-            emitted_[i] = {floats(draw.emission[0]), floats(draw.emission[1]),
-                           floats(draw.emission[2])};
+            emitted_[i] = {floats(draw.surface.emission[0]), floats(draw.surface.emission[1]),
+                           floats(draw.surface.emission[2])};
         }
-        if (draw.emission_texture != nullptr) {
-            apply_texture(*draw.emission_texture, vectors, picks, emitted_);
+        if (draw.surface.emission_texture != nullptr) {
+            apply_texture(*draw.surface.emission_texture, vectors, picks, emitted_);
         }
         for (int i = 0; i < vectors; ++i) {
             for (int channel = 0; channel < 3; ++channel) {
@@ -179,13 +203,14 @@ private:
     template <class Picks>
     void apply_shading(Shading shading, int vectors, const Picks& picks) {
         for (int i = 0; i < vectors; ++i) {
-            normals_[i] = unit(clamped(varyings.normal, picks(i), i));
+            normals_[i] = normal_at(picks(i), i);
         }
-        if (const std::optional<Light>& light = group.draw->light;
+        if (const std::optional<Light>& light = group.draw->surface.light;
             light && shading != Shading::Normals) {
             for (int i = 0; i < vectors; ++i) {
-                Vector to{floats(light->vector[0]), floats(light->vector[1]),
-                          floats(light->vector[2])};
+                const float sign = light->is_position ? 1 : -1;
+                Vector to{floats(sign * light->vector[0]), floats(sign * light->vector[1]),
+                          floats(sign * light->vector[2])};
                 for (int axis = 0; axis < 3 && light->is_position; ++axis) {
                     to[axis] = to[axis] - varyings.position[axis].at(picks(i), weights[i]);
                 }
@@ -220,18 +245,18 @@ private:
         const Float zero = floats(0);
         for (int i = 0, at = 0; at < count; ++i, at += lanes) {
             const auto pick = picks(i);
-            const Vector normal = unit(clamped(varyings.normal, pick, i));
+            const Vector normal = normal_at(pick, i);
             for (int axis = 0; axis < 3; ++axis) {
                 store(varyings.position[axis].at(pick, weights[i]) + zero,
                       &user.position[axis][at]);
                 store(normal[axis] + zero, &user.normal[axis][at]);
                 store(colors_[i][axis] + zero, &user.color[axis][at]);
             }
-            const bool has_uv = draw.tex_coords != nullptr;
+            const bool has_uv = draw.surface.tex_coords != nullptr;
             for (int axis = 0; axis < 2; ++axis) {
                 store(varyings.barycentrics[axis].at(pick, weights[i]) + zero,
                       &user.barycentrics[axis][at]);
-                store(has_uv ? varyings.tex_coord[axis].at(pick, weights[i]) + zero : zero,
+                store(has_uv ? tex_coord_at(axis, pick, i) + zero : zero,
                       &user.tex_coords[axis][at]);
             }
             const std::array<Float, 4> footprint =
@@ -240,8 +265,12 @@ private:
                 store(footprint[j], &user.footprint[j][at]);
             }
         }
-        user.textures = draw.shader_textures.get();
-        draw.shader.run(user, count);
+        const TriangleNumbers& numbers = draw.geometry->indices().numbers;
+        for (int i = 0; i < count && (numbers.first != 0 || !numbers.list.empty()); ++i) {
+            user.triangle[i] = numbers[user.triangle[i]];
+        }
+        user.textures = draw.surface.shader_textures.get();
+        draw.surface.shader.run(user, count);
         for (int i = 0, at = 0; at < count; ++i, at += lanes) {
             for (int axis = 0; axis < 3; ++axis) {
                 const Float value = load(&user.color[axis][at]);

@@ -3,13 +3,15 @@
 // A direction, a point, or red, green and blue.
 using Vector = std::array<Float, 3>;
 
+using Corners = std::array<Vector, 3>;
+
 // The perspective-correct weights of a triangle's second and third corner.
 struct Weights {
     Float second;
     Float third;
 };
 
-// One number over each triangle. In this form, equal corners give exactly their value.
+// One number over each triangle. This is the twin of mix() in Triangle.cpp.
 //
 // A `pick` takes a column, and gives each lane the value of its fragment's triangle.
 struct Varying {
@@ -25,7 +27,8 @@ struct Varying {
         return pick(first) + change(pick, weights);
     }
     // A pixel's centre can lie outside a thin triangle, where colours and normals would sparkle.
-    // Clamping the weights instead would slide the point along an edge, and draw a seam.
+    // Clamping the weights instead would slide the point along an edge, and draw a
+    // seam.
     template <class Pick>
     RST_INLINE Float clamped_at(const Pick& pick, const Weights& weights) const {
         return smaller(larger(at(pick, weights), pick(least)), pick(most));
@@ -49,20 +52,20 @@ public:
     void set(const TriangleGroup& group) {
         const DrawCall& draw = *group.draw;
         for (int first = 0; first < group.count; first += lanes) {
-            if (draw.colors != nullptr) {
-                set_colors(group, first);
+            if (draw.surface.colors != nullptr) {
+                set_each(color, corner_colors(group, first), group, first, 255);
             }
-            if (draw.shading != Shading::Unlit || draw.shader) {
-                set_normals(group, first);
+            if (draw.surface.shading != Shading::Unlit || draw.surface.shader) {
+                set_each(normal, corner_normals(group, first), group, first);
             }
-            if (draw.tex_coords != nullptr &&
-                (draw.texture != nullptr || draw.shader || draw.emits)) {
+            if (draw.surface.tex_coords != nullptr &&
+                (draw.surface.texture != nullptr || draw.surface.shader || draw.surface.emits)) {
                 set_tex_coords(group, first);
             }
-            if (draw.shader || (draw.light && draw.light->is_position)) {
+            if (draw.surface.shader || (draw.surface.light && draw.surface.light->is_position)) {
                 set_positions_and_barycentrics(group, first);
             }
-            if (draw.shows_edges) {
+            if (draw.surface.shows_edges) {
                 set_edges(group, first);
             }
         }
@@ -71,17 +74,19 @@ public:
     // What is needed to find the holes.
     void set_for_alpha(const TriangleGroup& group) {
         for (int first = 0; first < group.count; first += lanes) {
-            if (group.draw->texture != nullptr) {
+            if (group.draw->surface.texture != nullptr) {
                 set_tex_coords(group, first);
             }
-            if (group.draw->opacities != nullptr) {
-                set_each(opacity, fetch(group, group.draw->opacities->data(), first), group, first);
+            if (group.draw->surface.opacities != nullptr) {
+                set_each(opacity, fetch(group, group.draw->surface.opacities->data(), first), group,
+                         first);
             }
         }
     }
 
     void set_tex_coords(const TriangleGroup& group, int first) {
-        set_each(tex_coord, fetch(group, group.draw->tex_coords->data(), first), group, first);
+        set_each(tex_coord, fetch(group, group.draw->surface.tex_coords->data(), first), group,
+                 first);
 
         // How barycentric i over w changes with a step across, and with a step down.
         const Float per_area = floats(subpixels * subpixels) / load(&group.signed_area[first]);
@@ -127,8 +132,33 @@ public:
         return magnitude(least) / larger(magnitude(w_.at(pick, weights)), floats(1e-30F));
     }
 
-private:
-    using Corners = std::array<Vector, 3>;
+    // The plain loop fills in its Triangle with the next four too. Colours run from 0 to 1.
+    static RST_INLINE Corners corner_colors(const TriangleGroup& group, int first) {
+        const BoundSurface& surface = group.draw->surface;
+        Corners corners = fetch(group, surface.colors->data(), first);
+        for (Vector& corner : corners) {
+            for (int i = 0; i < 3; ++i) {
+                corner[i] = corner[i] * floats(surface.color[i] / 255);
+            }
+        }
+        return corners;
+    }
+
+    static RST_INLINE Corners corner_normals(const TriangleGroup& group, int first) {
+        const DrawCall& draw = *group.draw;
+        Corners corners = draw.surface.normals != nullptr && draw.surface.shading != Shading::Flat
+                              ? fetch(group, draw.surface.normals->data(), first)
+                              : face_normals(group, first);
+        const float if_clockwise = draw.transform.mirrors ? 1 : -1;
+        const Float side = choose(load(&group.signed_area[first]) > floats(0), floats(if_clockwise),
+                                  floats(-if_clockwise));
+        const auto& matrix = draw.transform.normal_matrix;
+        for (Vector& n : corners) {
+            n = {dot(matrix[0].data(), n) * side, dot(matrix[1].data(), n) * side,
+                 dot(matrix[2].data(), n) * side};
+        }
+        return corners;
+    }
 
     template <class Value>
     static RST_INLINE Corners fetch(const TriangleGroup& group, const Value* values, int first) {
@@ -136,6 +166,23 @@ private:
                 group.at_corner(values, 2, first)};
     }
 
+    // The values at a triangle's corners, from those at the corners that it had before clipping.
+    static RST_INLINE std::array<Float, 3> after_clipping(const Corners& corners, std::size_t axis,
+                                                          const TriangleGroup& group, int first) {
+        const Float a = corners[0][axis];
+        const Float b = corners[1][axis];
+        const Float c = corners[2][axis];
+        if (!group.has_clipped) {
+            return {a, b, c};
+        }
+        const auto mix = [&](const std::array<Column<float>, 3>& shares) RST_LAMBDA {
+            return a * load(&shares[0][first]) + b * load(&shares[1][first]) +
+                   c * load(&shares[2][first]);
+        };
+        return {mix(group.barycentrics[0]), mix(group.barycentrics[1]), mix(group.barycentrics[2])};
+    }
+
+private:
     static RST_INLINE void set_corners(Varying& varying, const std::array<Float, 3>& at,
                                        int first) {
         store(at[0], &varying.first[first]);
@@ -143,39 +190,19 @@ private:
         store(at[2] - at[0], &varying.to_third[first]);
     }
 
-    // From the values at the corners of the triangles before clipping.
     template <std::size_t Count>
     static RST_INLINE void set_each(std::array<Varying, Count>& varyings, const Corners& corners,
-                                    const TriangleGroup& group, int first) {
+                                    const TriangleGroup& group, int first, float scale = 1) {
         for (std::size_t axis = 0; axis < Count; ++axis) {
             const Float a = corners[0][axis];
             const Float b = corners[1][axis];
             const Float c = corners[2][axis];
-            store(smaller(smaller(a, b), c), &varyings[axis].least[first]);
-            store(larger(larger(a, b), c), &varyings[axis].most[first]);
-            const auto mix = [&](const std::array<Column<float>, 3>& shares) RST_LAMBDA {
-                return a * load(&shares[0][first]) + b * load(&shares[1][first]) +
-                       c * load(&shares[2][first]);
-            };
-            if (group.has_clipped) {
-                set_corners(varyings[axis],
-                            {mix(group.barycentrics[0]), mix(group.barycentrics[1]),
-                             mix(group.barycentrics[2])},
-                            first);
-            } else {
-                set_corners(varyings[axis], {a, b, c}, first);
-            }
+            const Float k = floats(scale);
+            store(smaller(smaller(a, b), c) * k, &varyings[axis].least[first]);
+            store(larger(larger(a, b), c) * k, &varyings[axis].most[first]);
+            const std::array<Float, 3> at = after_clipping(corners, axis, group, first);
+            set_corners(varyings[axis], {at[0] * k, at[1] * k, at[2] * k}, first);
         }
-    }
-
-    RST_INLINE void set_colors(const TriangleGroup& group, int first) {
-        Corners corners = fetch(group, group.draw->colors->data(), first);
-        for (Vector& corner : corners) {
-            for (int i = 0; i < 3; ++i) {
-                corner[i] = corner[i] * floats(group.draw->color[i]);
-            }
-        }
-        set_each(color, corners, group, first);
     }
 
     // Scaled so that its largest part is 1, whatever the size of the triangle.
@@ -191,22 +218,6 @@ private:
         const Vector n = shrunk(
             {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]});
         return {n, n, n};
-    }
-
-    RST_INLINE void set_normals(const TriangleGroup& group, int first) {
-        const DrawCall& draw = *group.draw;
-        Corners corners = draw.normals != nullptr && draw.shading != Shading::Flat
-                              ? fetch(group, draw.normals->data(), first)
-                              : face_normals(group, first);
-        const float if_clockwise = draw.transform.mirrors ? 1 : -1;
-        const Float side = choose(load(&group.signed_area[first]) > floats(0), floats(if_clockwise),
-                                  floats(-if_clockwise));
-        const auto& matrix = draw.transform.normal_matrix;
-        for (Vector& n : corners) {
-            n = {dot(matrix[0].data(), n) * side, dot(matrix[1].data(), n) * side,
-                 dot(matrix[2].data(), n) * side};
-        }
-        set_each(normal, corners, group, first);
     }
 
     void set_positions_and_barycentrics(const TriangleGroup& group, int first) {

@@ -3,14 +3,12 @@
 
 #include <pybind11/stl.h>
 
-#include "scene/readers/mesh_arrays.hpp"
-#include "scene/readers/pbr.hpp"
-#include "scene/readers/textures.hpp"
+#include "io/pictures/textures.hpp"
+#include "mesh/mesh_arrays.hpp"
+#include "mesh/pbr.hpp"
 
 namespace rst::python {
 namespace {
-
-using readers::MeshArrays;
 
 MeshArrays part_of(const Array<double>& vertices, const Array<int>& faces,
                    const Array<float>& colors, const Array<float>& face_colors,
@@ -37,9 +35,9 @@ Material mtl_material(const Array<float>& color, const Array<float>& emission, f
     material.color = rows_of<Eigen::Vector3f>(color).at(0);
     material.emission = rows_of<Eigen::Vector3f>(emission).at(0);
     material.opacity = opacity;
-    if (const readers::Image image{"", view_of(bgra)}; !image.pixels.empty()) {
-        readers::Report report;
-        readers::Textures(report).apply(&image, maps_opacity ? &image : nullptr, material);
+    if (const io::Image image{"", view_of(bgra)}; !image.pixels.empty()) {
+        Report report;
+        io::Textures(report).apply(&image, maps_opacity ? &image : nullptr, material);
         material.texture = material.texture.clone();
     }
     return material;
@@ -49,10 +47,10 @@ Material pbr_material(const Array<float>& factor, const Array<uchar>& bgra,
                       const Array<float>& emissive, const Array<uchar>& emissive_bgra,
                       const std::string& alpha_mode, float alpha_cutoff, bool has_vertex_alphas) {
     Material material;
-    readers::apply_pbr({rows_of<Eigen::Vector4f>(factor).at(0), view_of(bgra).clone(),
-                        rows_of<Eigen::Vector3f>(emissive).at(0), view_of(emissive_bgra),
-                        alpha_mode, alpha_cutoff, has_vertex_alphas},
-                       material);
+    apply_pbr({rows_of<Eigen::Vector4f>(factor).at(0), view_of(bgra).clone(),
+               rows_of<Eigen::Vector3f>(emissive).at(0), view_of(emissive_bgra), alpha_mode,
+               alpha_cutoff, has_vertex_alphas},
+              material);
     return material;
 }
 

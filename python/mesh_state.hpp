@@ -1,8 +1,8 @@
 // A mesh as plain Python values, for pickle.
 #pragma once
 
+#include "mesh/mesh.hpp"
 #include "python/arrays.hpp"
-#include "scene/mesh.hpp"
 
 namespace rst::python {
 

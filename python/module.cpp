@@ -2,40 +2,63 @@
 // locks.
 #include <pybind11/stl.h>
 
-#include <cstring>
 #include <map>
 #include <opencv2/imgproc.hpp>
 
+#include "base/text.hpp"
+#include "io/load_mesh.hpp"
+#include "mesh/mesh_arrays.hpp"
 #include "python/mesh_parts.hpp"
 #include "python/mesh_state.hpp"
-#include "scene/load_mesh.hpp"
-#include "scene/pose.hpp"
-#include "scene/readers/mesh_arrays.hpp"
-#include "scene/readers/text.hpp"
-#include "scene/scene.hpp"
+#include "scene/checks.hpp"
+#include "scene/load_camera.hpp"
 
 namespace rst::python {
 namespace {
 
 using SharedMesh = std::shared_ptr<Mesh>;
 
-// The mesh or None, and its warnings or the error. A file's name need not be UTF-8, so they are
-// bytes.
-py::tuple load(const std::string& name, const std::string& assets) {
-    const std::filesystem::path path = std::filesystem::u8path(name);
+// What `read` makes of a file, or None; and its warnings or its error. A file's name need not be
+// UTF-8, so those are bytes.
+template <class Read>
+auto loaded(const std::string& name, const Read& read) {
     std::vector<std::string> lines;
-    LoadCallbacks callbacks;
-    callbacks.on_warning = [&](const std::string& line) { lines.push_back(line); };
-    SharedMesh mesh;
+    const LoadCallbacks callbacks{[&](const std::string& line) { lines.push_back(line); }};
+    std::optional<decltype(read(std::filesystem::path(), callbacks))> result;
     without_gil([&] {
         try {
-            mesh =
-                std::make_shared<Mesh>(load_mesh(path, callbacks, std::filesystem::u8path(assets)));
+            result = read(std::filesystem::u8path(name), callbacks);
         } catch (const std::runtime_error& error) {
-            lines = {readers::printable(error.what())};
+            lines = {printable(error.what())};
         }
     });
-    return py::make_tuple(mesh, std::vector<py::bytes>(lines.begin(), lines.end()));
+    return std::pair(std::move(result), std::vector<py::bytes>(lines.begin(), lines.end()));
+}
+
+void bind_readers(py::module_& module) {
+    module.def("load_mesh", [](const std::string& name, const std::string& assets) {
+        return loaded(name, [&](const auto& path, const auto& callbacks) {
+            return std::make_shared<Mesh>(
+                load_mesh(path, callbacks, std::filesystem::u8path(assets)));
+        });
+    });
+    module.def("load_camera", [](const std::string& name,
+                                 const std::optional<std::vector<double>>& distortion) {
+        return loaded(name, [&](const auto& path, const auto& callbacks) {
+            const CalibratedCamera camera = load_camera(path, {distortion}, callbacks);
+            return std::tuple(std::vector(camera.matrix.val, camera.matrix.val + 9),
+                              std::pair(camera.size.width, camera.size.height), camera.distortion);
+        });
+    });
+    module.def("load_poses", [](const std::string& name) {
+        const auto [poses, lines] = loaded(name, load_poses);
+        using Columns = Eigen::Matrix<double, 16, 1>;
+        std::vector<Columns> rows;
+        for (std::size_t i = 0; poses && i < poses->size(); ++i) {
+            rows.emplace_back(Eigen::Matrix4d((*poses)[i].transpose()).data());
+        }
+        return std::pair(poses ? std::optional(array_of(rows)) : std::nullopt, lines);
+    });
 }
 
 // To RGB, and to a mask of NumPy's booleans.
@@ -52,7 +75,6 @@ void to_python_habits(Frame& frame) {
 
 py::dict maps_of(const Frame& frame) {
     py::dict maps;
-    bool is_uniform = true;  // As a frame that shows nothing is.
     for (const auto& [name, map] : {std::pair("color", &frame.color),
                                     {"depth", &frame.depth},
                                     {"mask", &frame.mask},
@@ -63,13 +85,10 @@ py::dict maps_of(const Frame& frame) {
                                     {"points", &frame.points}}) {
         if (!map->empty()) {
             maps[name] = array_of(*map);
-            const std::size_t step = map->elemSize();
-            is_uniform = is_uniform &&
-                         std::memcmp(map->data, map->data + step, (map->total() - 1) * step) == 0;
         }
     }
-    if (is_uniform) {
-        maps["_is_uniform"] = true;
+    if (frame.is_empty) {
+        maps["_is_empty"] = true;
     }
     if (!frame.object_keys.empty()) {
         maps["_object_keys"] = flat_array_of(frame.object_keys);
@@ -85,7 +104,7 @@ py::list render(Scene& scene, const CalibratedCamera& camera, const Array<double
     }
     std::vector<Frame> frames(poses.size());
     without_gil([&] {
-        scene.render(camera, poses, wanted, [&](std::size_t i, Frame& frame) {
+        scene.render(camera, poses, wanted | Frame::IsEmpty, [&](std::size_t i, Frame& frame) {
             to_python_habits(frames[i] = std::exchange(frame, {}));
         });
     });
@@ -117,17 +136,21 @@ void bind_scene(py::module_& module) {
         .def("configure",
              [](Scene& scene, int shading, int pattern, const Array<float>& background, int culling,
                 int threads, const std::optional<Light>& light, bool edges, float point_size,
-                int point_shape) {
-                 const Scene::Settings settings{static_cast<Shading>(shading),
-                                                static_cast<SamplePattern>(pattern),
-                                                rows_of<Eigen::Vector3f>(background).at(0),
-                                                static_cast<Culling>(culling),
-                                                Kernel::Vector,
-                                                threads,
-                                                light,
-                                                edges,
-                                                point_size,
-                                                static_cast<PointShape>(point_shape)};
+                int point_shape, bool wireframe, int filter, int interpolation) {
+                 const Scene::Settings settings{
+                     static_cast<Shading>(shading),
+                     static_cast<SamplePattern>(pattern),
+                     rows_of<Eigen::Vector3f>(background).at(0),
+                     static_cast<Culling>(culling),
+                     Kernel::Vector,
+                     threads,
+                     light,
+                     edges,
+                     point_size,
+                     static_cast<PointShape>(point_shape),
+                     wireframe,
+                     filter > 0 ? std::optional(static_cast<Filter>(filter - 1)) : std::nullopt,
+                     static_cast<Interpolation>(interpolation)};
                  check_settings(settings);
                  scene.settings = settings;
              })
@@ -198,8 +221,8 @@ void bind(py::module_& module) {
     });
     bind_parts(module);
     py::class_<Mesh, SharedMesh>(module, "Mesh")
-        .def(py::init([](const std::vector<readers::MeshArrays>& parts) {
-            return std::make_shared<Mesh>(readers::join_arrays(parts));
+        .def(py::init([](const std::vector<MeshArrays>& parts) {
+            return std::make_shared<Mesh>(join_arrays(parts));
         }))
         .def("vertices", [](const Mesh& mesh) { return array_of(file_positions(mesh)); })
         .def("faces", [](const Mesh& mesh) { return array_of(file_triangles(mesh)); })
@@ -235,7 +258,7 @@ void bind(py::module_& module) {
                                                          {"barycentrics", Frame::Barycentrics},
                                                          {"normals", Frame::Normals},
                                                          {"points", Frame::Points}};
-    module.def("load_mesh", load);
+    bind_readers(module);
     module.def("mesh_of",
                [](const py::dict& state) { return std::make_shared<Mesh>(mesh_of(state)); });
     module.def("check_pose", [](const Array<double>& pose, const std::string& name) {

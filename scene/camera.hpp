@@ -4,7 +4,7 @@
 #include <Eigen/Core>
 #include <opencv2/core.hpp>
 
-#include "mesh.hpp"
+#include "../mesh/mesh.hpp"
 
 namespace rst {
 

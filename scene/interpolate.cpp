@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "scene/deformer.hpp"
+#include "mesh/deformer.hpp"
 
 namespace rst {
 

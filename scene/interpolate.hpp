@@ -1,7 +1,7 @@
 // Values at a mesh's vertices, spread over its pixels.
 #pragma once
 
-#include "platform/thread_pool.hpp"
+#include "base/thread_pool.hpp"
 #include "scene/scene.hpp"
 
 namespace rst {

@@ -4,8 +4,8 @@
 
 #include <optional>
 
+#include "base/thread_pool.hpp"
 #include "pipeline/irregular_z_buffer.hpp"
-#include "platform/thread_pool.hpp"
 #include "scene/scene.hpp"
 
 namespace rst {

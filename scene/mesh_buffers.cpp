@@ -8,19 +8,19 @@
 #include <tuple>
 #include <utility>
 
-#include "platform/thread_pool.hpp"
-#include "scene/srgb.hpp"
-#include "scene/winding.hpp"
+#include "base/srgb.hpp"
+#include "base/thread_pool.hpp"
+#include "mesh/winding.hpp"
 
 namespace rst {
 namespace {
 
 // A part, and the mesh's triangles in it unless they are those that it says.
-using Group = std::pair<MeshPart, std::shared_ptr<std::vector<int>>>;
+using Group = std::pair<MeshPart, std::vector<int>>;
 
 std::vector<Group> groups_of(const Mesh& mesh, bool may_join) {
     if (mesh.parts.empty()) {
-        return {{{0, mesh.triangles.size(), -1}, nullptr}};
+        return {{{0, mesh.triangles.size(), -1}, {}}};
     }
     const bool joins =
         may_join && mesh.parts.size() > 1000 && mesh.triangles.size() < 256 * mesh.parts.size();
@@ -28,27 +28,26 @@ std::vector<Group> groups_of(const Mesh& mesh, bool may_join) {
     std::map<std::pair<int, ColorSource>, std::size_t> places;
     for (const MeshPart& part : mesh.parts) {
         if (!joins) {
-            groups.emplace_back(part, nullptr);
+            groups.emplace_back(part, std::vector<int>());
             continue;
         }
         const auto [place, is_new] =
             places.try_emplace({part.material, part.color_source}, groups.size());
         if (is_new) {
-            groups.emplace_back(part, std::make_shared<std::vector<int>>());
+            groups.emplace_back(part, std::vector<int>());
         }
         for (std::size_t i = 0; i < part.triangle_count; ++i) {
-            groups[place->second].second->push_back(static_cast<int>(part.first_triangle + i));
+            groups[place->second].second.push_back(static_cast<int>(part.first_triangle + i));
         }
     }
     return groups;
 }
 
-ind_buf_id load_group(BufferStore& target, const Mesh& mesh, const Group& group) {
-    const auto& [part, ids] = group;
-    std::vector<Eigen::Vector3i> triangles(ids != nullptr ? ids->size() : part.triangle_count);
-    const auto in_mesh = [&](std::size_t i) -> std::size_t {
-        return group.second != nullptr ? (*group.second)[i] : group.first.first_triangle + i;
-    };
+ind_buf_id load_group(BufferStore& target, const Mesh& mesh, const Group& group, bool is_numbered) {
+    const TriangleNumbers numbers{static_cast<int>(group.first.first_triangle), group.second};
+    std::vector<Eigen::Vector3i> triangles(
+        std::max(group.second.size(), group.first.triangle_count));
+    const auto in_mesh = [&](std::size_t i) -> std::size_t { return numbers[static_cast<int>(i)]; };
     std::vector<char> reversed(triangles.size());
     constexpr std::size_t step = 1 << 14;
     platform::ThreadPool::of(0).run(
@@ -64,7 +63,7 @@ ind_buf_id load_group(BufferStore& target, const Mesh& mesh, const Group& group)
         one_sided[i] = mesh.one_sided.at(in_mesh(i));
     }
     return target.load_indices(std::move(triangles), {reversed.begin(), reversed.end()},
-                               std::move(one_sided));
+                               std::move(one_sided), is_numbered ? numbers : TriangleNumbers());
 }
 
 Eigen::Vector3f to_linear(const Eigen::Vector3f& color) {
@@ -136,20 +135,16 @@ private:
 };
 
 MeshBuffers load_groups(BufferStore& target, const Mesh& mesh, Shading shading, bool may_join) {
-    const bool is_cloud = mesh.triangles.empty() && !mesh.positions.empty();
-    if (is_cloud && !may_join) {
+    if (mesh.triangles.empty() && !mesh.positions.empty()) {
         throw std::invalid_argument("a point cloud is drawn by rst::Scene");
     }
-    if (shading != Shading::Unlit && mesh.normals.empty() && !is_cloud) {
+    if (shading != Shading::Unlit && mesh.normals.empty()) {
         throw std::invalid_argument(
             "this shading needs normals: fill Mesh::normals, or pass Shading::Unlit");
     }
     MeshBuffers buffers{target.load_positions(mesh.positions), {}, {}};
-    if (const std::vector<bool>& computed = mesh.computed_normals; !computed.empty()) {
-        buffers.computed_normals = std::make_shared<std::vector<bool>>(computed);
-    }
     Surface plain;
-    plain.shading = is_cloud && mesh.normals.empty() ? Shading::Unlit : shading;
+    plain.shading = shading;
     if (!mesh.normals.empty()) {
         plain.normals = target.load_normals(mesh.normals);
     }
@@ -158,7 +153,7 @@ MeshBuffers load_groups(BufferStore& target, const Mesh& mesh, Shading shading, 
     }
     if (!mesh.colors.empty()) {
         std::vector<Eigen::Vector3f> colors = mesh.colors;
-        plain.has_linear_colors = mesh.mixes_linear_colors && !is_cloud;
+        plain.has_linear_colors = mesh.mixes_linear_colors;
         if (plain.has_linear_colors) {
             std::transform(colors.begin(), colors.end(), colors.begin(), to_linear);
         }
@@ -170,16 +165,13 @@ MeshBuffers load_groups(BufferStore& target, const Mesh& mesh, Shading shading, 
     Materials materials(target, mesh);
     for (const Group& group : groups_of(mesh, may_join)) {
         const MeshPart& part = group.first;
-        Surface surface = plain;
+        MeshBuffers::Part& added = buffers.parts.emplace_back();
+        added.indices = load_group(target, mesh, group, may_join);
+        added.surface = plain;
+        added.material = part.material;
         if (part.material >= 0) {
-            materials.apply(mesh.materials.at(part.material), part.color_source, surface);
+            materials.apply(mesh.materials.at(part.material), part.color_source, added.surface);
         }
-        buffers.parts.push_back(
-            {load_group(target, mesh, group), surface, part.material, group.second});
-    }
-    buffers.is_cloud = is_cloud;
-    if (is_cloud && !mesh.unused_vertices.empty()) {
-        buffers.parts[0].triangle_ids = std::make_shared<std::vector<int>>(mesh.file_vertices);
     }
     return buffers;
 }
@@ -190,8 +182,8 @@ MeshBuffers load_buffers(BufferStore& target, const Mesh& mesh, Shading shading)
     return load_groups(target, mesh, shading, false);
 }
 
-MeshBuffers load_by_material(BufferStore& target, const Mesh& mesh, Shading shading) {
-    return load_groups(target, mesh, shading, true);
+MeshBuffers load_by_material(BufferStore& target, const Mesh& mesh) {
+    return load_groups(target, mesh, Shading::Lit, true);
 }
 
 void unload(BufferStore& target, const MeshBuffers& mesh) {
@@ -216,21 +208,13 @@ void unload(BufferStore& target, const MeshBuffers& mesh) {
     }
 }
 
-std::vector<pipeline::DrawCall> bind_parts(BufferStore& store, const MeshBuffers& mesh) {
-    std::vector<pipeline::DrawCall> parts;
-    parts.reserve(mesh.parts.size());
+void draw(rasterizer& target, const MeshBuffers& mesh, Primitive primitive) {
     for (const MeshBuffers::Part& part : mesh.parts) {
-        parts.push_back(store.bind(mesh.positions, part.indices, part.surface));
-        parts.back().triangle_ids = part.triangle_ids;
-        parts.back().point_size = mesh.is_cloud ? 1 : 0;
-        parts.back().computed_normals = mesh.computed_normals;
-    }
-    return parts;
-}
-
-void draw(rasterizer& target, const MeshBuffers& mesh) {
-    for (const MeshBuffers::Part& part : mesh.parts) {
-        target.draw(mesh.positions, part.indices, part.surface);
+        Surface surface = part.surface;
+        if (primitive == Primitive::Line) {
+            surface.colors.reset();  // A wireframe has one colour.
+        }
+        target.draw(mesh.positions, part.indices, surface, primitive);
     }
 }
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "../mesh/mesh.hpp"
 #include "../rasterizer.hpp"
-#include "mesh.hpp"
 
 namespace rst {
 
@@ -14,15 +14,11 @@ struct MeshBuffers {
         ind_buf_id indices;
         Surface surface;
         int material = -1;
-        std::shared_ptr<const std::vector<int>> triangle_ids =
-            nullptr;  ///< See load_by_material().
     };
 
     pos_buf_id positions;
     std::optional<col_buf_id> colors;  ///< Even if no part uses them.
     std::vector<Part> parts;
-    std::shared_ptr<const std::vector<bool>> computed_normals = nullptr;
-    bool is_cloud = false;
 };
 
 /// Copies the mesh's vertices, triangles and textures into the rasterizer. A part with neither a
@@ -30,18 +26,15 @@ struct MeshBuffers {
 /// for a mesh whose arrays do not fit each other, or that lacks the normals for its shading.
 MeshBuffers load_buffers(BufferStore& target, const Mesh& mesh, Shading shading = Shading::Lit);
 
-/// The same, but thousands of short parts are joined by their materials, as each part is a draw.
-/// Such a part lists its triangles' places in the mesh, and rst::Scene's ids go by those.
-MeshBuffers load_by_material(BufferStore& target, const Mesh& mesh, Shading shading);
+/// The same, as rst::Scene loads a mesh. Thousands of short parts are joined by their materials, as
+/// each part is a draw, and a shader is told a triangle's number in the whole mesh.
+MeshBuffers load_by_material(BufferStore& target, const Mesh& mesh);
 
 /// Frees all that load_buffers() loaded.
 void unload(BufferStore& target, const MeshBuffers& mesh);
 
-/// Its parts as draws that any rasterizer can make.
-std::vector<pipeline::DrawCall> bind_parts(BufferStore& store, const MeshBuffers& mesh);
-
 /// Draws the parts in order. If they are the first draws since the depth was cleared,
 /// rasterizer::triangle_ids() gives indices into Mesh::triangles.
-void draw(rasterizer& target, const MeshBuffers& mesh);
+void draw(rasterizer& target, const MeshBuffers& mesh, Primitive primitive = Primitive::Triangle);
 
 }  // namespace rst

@@ -8,7 +8,7 @@ namespace rst {
 namespace {
 
 // A column for each corner, in the user's order: out of the visible side, in OpenCV's axes.
-Eigen::Matrix3f corner_normals(const pipeline::DrawCall& draw, int triangle) {
+Eigen::Matrix3f corner_normals(const pipeline::DrawCall& draw, const Mesh* mesh, int triangle) {
     using Rows = Eigen::Matrix<float, 3, 4, Eigen::RowMajor>;
     const Eigen::Matrix<double, 3, 4> to_eye =
         Eigen::Map<const Rows>(draw.transform.to_eye[0].data()).cast<double>();
@@ -23,15 +23,15 @@ Eigen::Matrix3f corner_normals(const pipeline::DrawCall& draw, int triangle) {
     const double facing =
         draw.transform.perspective ? -face.dot(turn * point(0) + to_eye.col(3)) : face.z();
 
-    const std::vector<bool>* const computed = draw.computed_normals.get();
+    const auto is_given = [&](int i) {
+        return mesh->computed_normals.empty() || !mesh->computed_normals[corners[i]];
+    };
     const bool are_given =
-        draw.normals != nullptr &&
-        (computed == nullptr || !(computed->empty() || (*computed)[corners[0]] ||
-                                  (*computed)[corners[1]] || (*computed)[corners[2]]));
+        mesh != nullptr && !mesh->normals.empty() && is_given(0) && is_given(1) && is_given(2);
     Eigen::Matrix3d normals = face.replicate<1, 3>();
     for (int i = 0; i < 3 && are_given; ++i) {
-        normals.col(i) =
-            (for_normals * draw.normals->data()[corners[i]].cast<double>()).stableNormalized();
+        normals.col(i) = (for_normals * draw.surface.normals->data()[corners[i]].cast<double>())
+                             .stableNormalized();
     }
     if (draw.geometry->indices().is_reversed(triangle)) {
         normals.col(1).swap(normals.col(2));
@@ -45,8 +45,8 @@ Eigen::Matrix3f corner_normals(const pipeline::DrawCall& draw, int triangle) {
 
 }  // namespace
 
-void normal_map(pipeline::DrawRange draws, const Maps& maps, const platform::ThreadPool& pool,
-                cv::Mat& normals) {
+void normal_map(pipeline::DrawRange draws, const std::vector<DrawnPart>& parts, const Maps& maps,
+                const platform::ThreadPool& pool, cv::Mat& normals) {
     normals.create(maps.triangle_ids.size(), CV_32FC3);
     pool.run_rows(normals.rows, [&](int y) {
         int current = -1;
@@ -59,8 +59,9 @@ void normal_map(pipeline::DrawRange draws, const Maps& maps, const platform::Thr
                 continue;
             }
             if (id != current) {
-                const pipeline::DrawCall& draw = draws[maps.draw_ids.at<int>(y, x)];
-                corners = corner_normals(draw, static_cast<int>(id - draw.first_triangle));
+                const int draw = maps.draw_ids.at<int>(y, x);
+                corners = corner_normals(draws[draw], parts[draw].mesh,
+                                         static_cast<int>(id - draws[draw].first_triangle));
                 current = id;
             }
             normal =

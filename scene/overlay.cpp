@@ -1,7 +1,7 @@
 // A picture over a photograph.
 #include <stdexcept>
 
-#include "platform/thread_pool.hpp"
+#include "base/thread_pool.hpp"
 #include "scene/scene.hpp"
 
 namespace rst {

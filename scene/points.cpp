@@ -12,7 +12,6 @@ namespace rst {
 namespace {
 
 using pipeline::Color;
-using pipeline::DrawCall;
 
 constexpr std::uint64_t no_point = UINT64_MAX;
 constexpr int run_points = 1 << 20;
@@ -26,15 +25,15 @@ int first_from(float edge) {
 // A cloud's own colours have their light in them. One without any is lit, if it has normals.
 Color color_of(const PointBuffer::Hit& hit) {
     namespace scalar = pipeline::scalar;
-    const DrawCall& draw = *hit.draw;
-    scalar::Vector rgb{draw.color[0], draw.color[1], draw.color[2]};
-    for (int i = 0; i < 3 && draw.colors != nullptr; ++i) {
-        rgb[i] *= draw.colors->data()[hit.point][i];
-    }
-    if (draw.colors == nullptr && draw.normals != nullptr && draw.shading != Shading::Unlit) {
-        const Eigen::Vector3f& own = draw.normals->data()[hit.point];
+    const PlacedCloud& cloud = *hit.cloud;
+    const bool has_colors = !cloud.color && !cloud.mesh->colors.empty();
+    const Eigen::Vector3f color = has_colors ? cloud.mesh->colors[hit.point]
+                                             : cloud.color.value_or(Eigen::Vector3f(200, 200, 200));
+    scalar::Vector rgb{color[0], color[1], color[2]};
+    if (!has_colors && cloud.is_lit) {
+        const Eigen::Vector3f& own = cloud.mesh->normals[hit.point];
         const auto along = [&](int axis) {
-            return scalar::dot(draw.transform.normal_matrix[axis].data(),
+            return scalar::dot(cloud.transform.normal_matrix[axis].data(),
                                {own.x(), own.y(), own.z()});
         };
         const float side = along(2) < 0 ? -1 : 1;
@@ -46,21 +45,24 @@ Color color_of(const PointBuffer::Hit& hit) {
 
 }  // namespace
 
-bool PointBuffer::draw(pipeline::DrawRange draws, cv::Size size, const platform::ThreadPool& pool) {
-    clouds_.clear();
+void PointBuffer::draw(std::vector<PlacedCloud> clouds, cv::Size size,
+                       const Scene::Settings& settings) {
+    clouds_ = std::move(clouds);
+    if (clouds_.empty()) {
+        return;
+    }
+    firsts_.clear();
     std::uint64_t total = 0;
-    for (const DrawCall& draw : draws) {
-        if (draw.point_size > 0) {
-            clouds_.push_back({&draw, static_cast<std::uint32_t>(total)});
-            total += draw.geometry->position_count();
-        }
+    for (const PlacedCloud& cloud : clouds_) {
+        firsts_.push_back(static_cast<std::uint32_t>(total));
+        total += cloud.positions->size();
     }
     if (total > UINT32_MAX) {
         throw std::overflow_error("the scene has more than the limit of 2^32 points");
     }
-    if (clouds_.empty()) {
-        return false;
-    }
+    const platform::ThreadPool pool = platform::ThreadPool::of(settings.threads);
+    radius_ = settings.point_size / 2;
+    shape_ = settings.point_shape;
     size_ = size;
     keys_.resize(size.area());
     const int bands = (size.height + band_rows - 1) / band_rows;
@@ -68,11 +70,12 @@ bool PointBuffer::draw(pipeline::DrawRange draws, cv::Size size, const platform:
     pool.run_rows(size.height, [&](int y) {
         std::fill_n(&keys_[static_cast<std::size_t>(y) * size.width], size.width, no_point);
     });
-    for (const Cloud& cloud : clouds_) {
-        // A large point is in many bands.
-        const int run = run_points / (1 + static_cast<int>(cloud.draw->point_size) / band_rows);
-        for (int start = 0; start < cloud.draw->geometry->position_count(); start += run) {
-            const int count = std::min(run, cloud.draw->geometry->position_count() - start);
+    // A large point is in many bands.
+    const int run = run_points / (1 + static_cast<int>(settings.point_size) / band_rows);
+    for (std::size_t cloud = 0; cloud < clouds_.size(); ++cloud) {
+        const auto points = static_cast<int>(clouds_[cloud].positions->size());
+        for (int start = 0; start < points; start += run) {
+            const int count = std::min(run, points - start);
             const int share = (count + pool.workers - 1) / pool.workers;
             pool.run(pool.workers, [&](int job, int /*worker*/) {
                 bins_[job].resize(bands);
@@ -81,21 +84,21 @@ bool PointBuffer::draw(pipeline::DrawRange draws, cv::Size size, const platform:
             });
             pool.run(bands, [&](int band, int /*worker*/) {
                 for (const Bands& bins : bins_) {
-                    splat(*cloud.draw, bins[band], band);
+                    splat(bins[band], band);
                 }
             });
         }
     }
-    return true;
 }
 
-void PointBuffer::project(const Cloud& cloud, cv::Range points, Bands& bands) const {
+void PointBuffer::project(std::size_t cloud, cv::Range points, Bands& bands) const {
     for (std::vector<Splat>& band : bands) {
         band.clear();
     }
-    const pipeline::Transform transform = cloud.draw->transform;
-    const Eigen::Vector3f* const positions = cloud.draw->geometry->positions();
-    const float radius = cloud.draw->point_size / 2;
+    const pipeline::Transform transform = clouds_[cloud].transform;
+    const Eigen::Vector3f* const positions = clouds_[cloud].positions->data();
+    const float radius = radius_;
+    const std::uint32_t first = firsts_[cloud];
     const cv::Size size = size_;
     const float right = static_cast<float>(size.width) + radius;
     for (int i = points.start; i < points.end; ++i) {
@@ -116,16 +119,15 @@ void PointBuffer::project(const Cloud& cloud, cv::Range points, Bands& bands) co
             Splat& point = bands[band].emplace_back();  // A copy would wait for its parts' stores.
             point.x = x;
             point.y = y;
-            point.key = bits << 32U | (cloud.first + i);
+            point.key = bits << 32U | (first + i);
         }
     }
 }
 
-void PointBuffer::splat(const DrawCall& draw, const std::vector<Splat>& points, int band) {
-    const float radius = draw.point_size / 2;
+void PointBuffer::splat(const std::vector<Splat>& points, int band) {
+    const float radius = radius_;
     // A smaller disc could fall between the pixels' centres.
-    const float reach =
-        draw.point_shape == PointShape::Disc && radius > 0.71F ? radius * radius : HUGE_VALF;
+    const float reach = shape_ == PointShape::Disc && radius > 0.71F ? radius * radius : HUGE_VALF;
     const int end = std::min((band + 1) * band_rows, size_.height);
     const int width = size_.width;
     std::uint64_t* const keys = keys_.data();
@@ -152,12 +154,8 @@ PointBuffer::Hit PointBuffer::at(cv::Point pixel) const {
         return {};
     }
     const auto number = static_cast<std::uint32_t>(key);
-    const Cloud* cloud = &clouds_.back();
-    if (number < cloud->first) {
-        cloud = &std::partition_point(clouds_.begin(), clouds_.end(),
-                                      [&](const Cloud& each) { return each.first <= number; })[-1];
-    }
-    Hit hit{cloud->draw, static_cast<int>(number - cloud->first)};
+    const auto first = std::upper_bound(firsts_.begin(), firsts_.end(), number) - 1;
+    Hit hit{&clouds_[first - firsts_.begin()], static_cast<int>(number - *first)};
     const auto bits = static_cast<std::uint32_t>(key >> 32U);
     std::memcpy(&hit.depth, &bits, sizeof bits);
     return hit;
@@ -188,11 +186,11 @@ void PointBuffer::paint(const pipeline::SampleBuffers& samples,
     pool.run_rows(size_.height, [&](int y) {
         for (int x = 0; x < size_.width; ++x) {
             const Hit hit = at({x, y});
-            if (hit.draw == nullptr) {
+            if (hit.cloud == nullptr) {
                 continue;
             }
             const float inverse_depth =
-                hit.draw->transform.perspective ? 1 / hit.depth : -hit.depth;
+                hit.cloud->transform.perspective ? 1 / hit.depth : -hit.depth;
             const Color color = color_of(hit);
             for (int s = 0; s < samples.layout.pattern.count; ++s) {
                 if (inverse_depth > samples.inverse_depth(x, y, s)) {

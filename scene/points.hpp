@@ -1,26 +1,38 @@
-// Point clouds. A point covers the whole pixels whose centres are in its disc or square, at one
-// depth.
+// Draws point clouds. A point covers the whole pixels whose centres are in its disc or square, at
+// one depth.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "pipeline/draw_call.hpp"
-#include "platform/thread_pool.hpp"
+#include "base/thread_pool.hpp"
+#include "pipeline/transform.hpp"
+#include "scene/scene.hpp"
 
 namespace rst {
+
+// A cloud in its place. What it points to must outlive the frame.
+struct PlacedCloud {
+    int object;
+    const Mesh* mesh;
+    const std::vector<Eigen::Vector3f>* positions;  // The mesh's, unless the object has its own.
+    std::optional<Eigen::Vector3f> color;           // In place of the mesh's.
+    bool is_lit;                                    // By the mesh's normals, if it has no colours.
+    pipeline::Transform transform;
+};
 
 // The nearest point at each pixel of a frame. It keeps its memory from one frame to the next.
 class PointBuffer {
 public:
     struct Hit {
-        const pipeline::DrawCall* draw = nullptr;  // Null for none.
+        const PlacedCloud* cloud = nullptr;  // Null for none.
         int point = 0;
         float depth = 0;
     };
 
-    // Returns whether any of the draws has points. They must outlive the calls below.
-    bool draw(pipeline::DrawRange draws, cv::Size size, const platform::ThreadPool& pool);
+    // Starts a new frame. With no clouds, the buffer is empty, and the calls below are not for it.
+    void draw(std::vector<PlacedCloud> clouds, cv::Size size, const Scene::Settings& settings);
+    bool empty() const { return clouds_.empty(); }
 
     Hit at(cv::Point pixel) const;
     // For a frame that has nothing else: CV_8UC3, or with alpha.
@@ -35,16 +47,15 @@ private:
         std::uint64_t key;
     };
     using Bands = std::vector<std::vector<Splat>>;
-    struct Cloud {
-        const pipeline::DrawCall* draw;
-        std::uint32_t first;  // The points before it.
-    };
-    void project(const Cloud& cloud, cv::Range points, Bands& bands) const;
-    void splat(const pipeline::DrawCall& draw, const std::vector<Splat>& points, int band);
+    void project(std::size_t cloud, cv::Range points, Bands& bands) const;
+    void splat(const std::vector<Splat>& points, int band);
 
     cv::Size size_;
-    std::vector<Cloud> clouds_;
-    std::vector<Bands> bins_;  // Each worker's.
+    float radius_ = 1;
+    PointShape shape_ = PointShape::Disc;
+    std::vector<PlacedCloud> clouds_;
+    std::vector<std::uint32_t> firsts_;  // How many points come before each cloud.
+    std::vector<Bands> bins_;            // Each worker's.
     // The depth's bits above the point's number, so the least is the nearest, and first of equals.
     std::vector<std::uint64_t> keys_;
 };

@@ -3,7 +3,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "platform/thread_pool.hpp"
+#include "base/thread_pool.hpp"
 #include "scene/scene.hpp"
 
 namespace rst {

@@ -1,133 +1,66 @@
-// Keeps the objects as draws that are bound to their buffers, which any thread's rasterizer can
-// make.
+// Keeps a Scene's meshes in buffers and its objects in order, and shares its frames among threads.
 #include "scene/scene.hpp"
 
+#include <algorithm>
 #include <map>
-#include <optional>
 #include <random>
-#include <stdexcept>
 #include <string>
 #include <utility>
 
-#include "scene/deformer.hpp"
+#include "pipeline/draw_call.hpp"
+#include "scene/checks.hpp"
 #include "scene/framing.hpp"
+#include "scene/inspector.hpp"
 #include "scene/interpolate.hpp"
-#include "scene/mesh_buffers.hpp"
-#include "scene/pose.hpp"
-#include "scene/render.hpp"
-#include "scene/transforms.hpp"
+#include "scene/object.hpp"
 
 namespace rst {
 namespace {
 
 using platform::ThreadPool;
-using SharedParts = std::shared_ptr<const std::vector<pipeline::DrawCall>>;
 
 ThreadPool pool_of(const Scene::Settings& settings) {
     return ThreadPool::of(pipeline::checked_threads(settings.threads));
 }
 
-void check_wanted(int wanted) {
-    if (wanted < 0 || wanted >= 2 * Frame::Points) {
-        throw std::invalid_argument("wanted: join the maps of Frame with |");
-    }
+void check_mesh(const Mesh* mesh) {
+    check_argument(mesh != nullptr && !mesh->positions.empty(), "mesh", "it has no vertices");
+    const std::size_t count = mesh->positions.size();
+    const auto is_inside = [&](const Eigen::Vector3i& triangle) {
+        return triangle.minCoeff() >= 0 && triangle.maxCoeff() < static_cast<int>(count);
+    };
+    const auto fits = [&](const auto& values) { return values.empty() || values.size() == count; };
+    check_argument(std::all_of(mesh->triangles.begin(), mesh->triangles.end(), is_inside) &&
+                       fits(mesh->normals) && fits(mesh->colors) && fits(mesh->tex_coords) &&
+                       fits(mesh->computed_normals) && fits(mesh->file_vertices),
+                   "mesh", "its triangles or attributes do not fit its positions");
 }
 
 }  // namespace
 
-struct LoadedMesh {
-    explicit LoadedMesh(std::shared_ptr<const Mesh> given);
-
-    std::shared_ptr<const Mesh> mesh;
-    BufferStore store;
-    MeshBuffers buffers;
-    SharedParts parts;
-    Eigen::AlignedBox3d box;
-    int users = 0;
-    std::shared_ptr<const Deformer> deformer;  // Made when it is first needed.
-};
-
-LoadedMesh::LoadedMesh(std::shared_ptr<const Mesh> given) : mesh(std::move(given)) {
-    const auto is_outside = [&](const Eigen::Vector3i& triangle) {
-        return triangle.minCoeff() < 0 ||
-               triangle.maxCoeff() >= static_cast<int>(mesh->positions.size());
-    };
-    const auto fits = [&](std::size_t count) {
-        return count == 0 || count == mesh->positions.size();
-    };
-    if (std::any_of(mesh->triangles.begin(), mesh->triangles.end(), is_outside) ||
-        !fits(mesh->normals.size()) || !fits(mesh->colors.size()) ||
-        !fits(mesh->tex_coords.size()) || !fits(mesh->computed_normals.size())) {
-        throw std::invalid_argument("mesh: its triangles or attributes do not fit its positions");
-    }
-    std::optional<Mesh> with_normals;
-    if (mesh->normals.empty() && !mesh->triangles.empty()) {
-        with_normals.emplace(*mesh).normals = vertex_normals(mesh->positions, mesh->triangles);
-        with_normals->computed_normals.assign(mesh->positions.size(), true);
-    }
-    box = bounds(*mesh);
-    buffers = load_by_material(store, with_normals ? *with_normals : *mesh, Shading::Lit);
-    parts = std::make_shared<std::vector<pipeline::DrawCall>>(bind_parts(store, buffers));
-}
-
-struct SceneObject {
-    std::uint64_t key;  // At random, as frames travel between processes.
-    const Mesh* mesh;
-    Eigen::Matrix4d pose;
-    // Its mesh's, until it gets vertices of its own.
-    SharedParts parts;
-    Eigen::Vector3d origin;
-    Eigen::AlignedBox3d box;
-    std::shared_ptr<const std::vector<Eigen::Vector3d>> vertices = nullptr;
-    bool is_visible = true;
-    std::optional<Eigen::Vector3f> color = std::nullopt;
-    float opacity = 1;
-
-    RenderObject placed(int id) const {
-        return {id, *parts, pose * translation(origin), color, opacity};
-    }
-
-    // Calls visit() with each vertex that is drawn, in the world.
-    template <class Visit>
-    void for_each_point(const Visit& visit) const {
-        const Eigen::Matrix4d to_world = pose * translation(origin);
-        for (const int i : used_positions(mesh->triangles, mesh->positions.size())) {
-            const Eigen::Vector3f& p = parts->at(0).geometry->positions()[i];
-            visit(Eigen::Vector3d((to_world * Eigen::Vector4d(p.x(), p.y(), p.z(), 1)).head<3>()));
-        }
-    }
-};
-
-// One thread's.
-class SceneWorker {
-public:
-    void render(const std::vector<RenderObject>& objects, const RenderCamera& camera,
-                Scene::Settings settings, int wanted, Frame& frame) {
-        if (!target_ || target_->layout().size() != camera.size) {
-            target_.emplace(camera.size.width, camera.size.height);
-        }
-        if ((wanted & Frame::Alpha) != 0) {
-            settings.background.setZero();  // Colours with alpha are exact on black.
-        } else if ((wanted & Frame::Color) == 0) {
-            settings.sample_pattern = SamplePattern::Center;  // The plain loop draws in any case.
-        }
-        configure(*target_, settings);
-        draw(*target_, objects, camera, settings);
-        reader_.read(*target_, camera.lens.get(), wanted, pool_of(settings), frame);
-    }
-
-private:
-    std::optional<rasterizer> target_;
-    FrameReader reader_;
-};
-
 struct Scene::State {
-    std::map<const Mesh*, LoadedMesh> meshes;
+    struct SharedMesh {
+        std::shared_ptr<const Mesh> mesh;
+        MeshBuffers buffers;
+        Eigen::AlignedBox3d box;
+        int users = 0;
+        std::shared_ptr<const Deformer> deformer = nullptr;  // Made when it is first needed.
+    };
+
+    BufferStore buffers;
+    std::uint64_t version = 0;  // Of the buffers.
+    std::map<const Mesh*, SharedMesh> meshes;
     std::map<int, SceneObject> objects;
     int next_id = 0;
     // The last few, as a rig's cameras take turns. The latest is first.
     std::vector<std::shared_ptr<const Lens>> lenses;
-    std::vector<SceneWorker> workers = std::vector<SceneWorker>(1);
+
+    // A copy of a scene has threads of its own.
+    struct Workers : std::vector<SceneWorker> {
+        Workers() : vector(1) {}
+        Workers(const Workers& /*other*/) : Workers() {}
+        Workers& operator=(const Workers& other) = delete;
+    } workers;
 
     SceneObject& at(int id) {
         const auto found = objects.find(id);
@@ -136,6 +69,35 @@ struct Scene::State {
                                         std::to_string(id) + "; it was removed, or never added");
         }
         return found->second;
+    }
+
+    // Binding each part once lets all the workers share what the kernel works out from it.
+    void publish(const MeshBuffers& loaded) {
+        ++version;
+        for (const MeshBuffers::Part& part : loaded.parts) {
+            buffers.bind(loaded.positions, part.indices, part.surface);
+        }
+    }
+
+    MeshBuffers load(const Mesh& mesh) {
+        if (mesh.triangles.empty()) {
+            std::for_each(mesh.colors.begin(), mesh.colors.end(), pipeline::checked_rgb);
+            return {};
+        }
+        std::optional<Mesh> with_normals;
+        if (mesh.normals.empty()) {
+            with_normals.emplace(mesh).normals = vertex_normals(mesh.positions, mesh.triangles);
+        }
+        MeshBuffers loaded = load_by_material(buffers, with_normals ? *with_normals : mesh);
+        publish(loaded);
+        return loaded;
+    }
+
+    void unload_own_shape(const SceneObject& object) {
+        if (object.own_shape != nullptr && !object.is_cloud()) {
+            buffers.unload(object.buffers.positions);
+            buffers.unload(*object.buffers.parts[0].surface.normals);
+        }
     }
 
     std::shared_ptr<const Lens> lens_of(const CalibratedCamera& camera, const Settings& chosen,
@@ -154,27 +116,32 @@ struct Scene::State {
         return lenses.front();
     }
 
-    std::vector<RenderObject> visible_objects() const {
-        std::vector<RenderObject> visible;
+    SceneObjects visible() const {
+        SceneObjects found;
         for (const auto& [id, object] : objects) {
             if (object.is_visible) {
-                visible.push_back(object.placed(id));
+                found.emplace_back(id, &object);
             }
         }
-        return visible;
+        return found;
     }
 
-    RenderCamera through(const std::shared_ptr<const Lens>& lens,
-                         const Eigen::Matrix4d& pose) const {
-        double farthest = 0;
-        for (auto each = objects.begin(); each != objects.end() && lens->is_orthographic();
-             ++each) {
-            const Eigen::RowVector4d depth = pose.row(2) * each->second.pose;
-            const Eigen::AlignedBox3d& box = each->second.box;
-            farthest = std::max(farthest, std::abs(depth.head<3>().dot(box.center()) + depth[3]) +
-                                              depth.head<3>().norm() * box.diagonal().norm());
+    // Calls visit() with each vertex that is drawn, in the world.
+    template <class Visit>
+    void for_each_point(const Visit& visit) const {
+        for (const auto& [id, object] : visible()) {
+            const Eigen::Affine3d to_world(object->to_world());
+            for (const int i : used_positions(*object->mesh)) {
+                visit(to_world * Eigen::Vector3d(object->positions()[i].template cast<double>()));
+            }
         }
-        return camera_through(lens, pose, farthest);
+    }
+
+    SceneWorker::Source source_for(const CalibratedCamera& camera, const Settings& chosen,
+                                   int wanted) {
+        check_argument(wanted >= 0 && wanted < 2 * Frame::IsEmpty, "wanted",
+                       "join the maps of Frame with |");
+        return {buffers, version, visible(), lens_of(camera, chosen, wanted)};
     }
 
     void sign(Frame& frame, int wanted) const {
@@ -190,19 +157,13 @@ struct Scene::State {
 Scene::Scene() : state_(std::make_unique<State>()) {}
 Scene::~Scene() = default;
 
-Scene::Scene(const Scene& other) : Scene() {
-    *this = other;
-}
+Scene::Scene(const Scene& other)
+    : settings(other.settings), state_(std::make_unique<State>(*other.state_)) {}
 
 Scene& Scene::operator=(const Scene& other) {
-    if (this == &other) {
-        return *this;
-    }
-    settings = other.settings;
-    state_->meshes = other.state_->meshes;
-    state_->objects = other.state_->objects;
-    state_->next_id = other.state_->next_id;
-    state_->lenses = other.state_->lenses;
+    Scene copy(other);
+    std::swap(settings, copy.settings);
+    std::swap(state_, copy.state_);
     return *this;
 }
 
@@ -212,23 +173,30 @@ int Scene::add(Mesh mesh, const Eigen::Matrix4d& pose) {
 
 int Scene::add(const std::shared_ptr<const Mesh>& mesh, const Eigen::Matrix4d& pose) {
     check_object_pose(pose);
-    if (mesh == nullptr || mesh->positions.empty()) {
-        throw std::invalid_argument("mesh: it has no vertices");
+    if (state_->meshes.count(mesh.get()) == 0) {
+        check_mesh(mesh.get());
+        state_->meshes.emplace(mesh.get(),
+                               State::SharedMesh{mesh, state_->load(*mesh), rst::bounds(*mesh)});
     }
-    const Mesh* const key = mesh.get();
-    LoadedMesh& loaded = state_->meshes.try_emplace(key, mesh).first->second;
+    State::SharedMesh& shared = state_->meshes.at(mesh.get());
     std::random_device random;
     state_->objects.emplace(state_->next_id,
-                            SceneObject{std::uniform_int_distribution<std::uint64_t>()(random), key,
-                                        pose, loaded.parts, key->origin, loaded.box});
-    ++loaded.users;
+                            SceneObject{std::uniform_int_distribution<std::uint64_t>()(random),
+                                        mesh.get(), pose, shared.buffers, shared.box});
+    ++shared.users;
     return state_->next_id++;
 }
 
 void Scene::remove(int object) {
-    if (const Mesh* const mesh = state_->at(object).mesh; --state_->meshes.at(mesh).users == 0) {
-        state_->meshes.erase(mesh);
+    const SceneObject& own = state_->at(object);
+    state_->unload_own_shape(own);
+    if (State::SharedMesh& shared = state_->meshes.at(own.mesh); --shared.users == 0) {
+        if (!own.is_cloud()) {
+            unload(state_->buffers, shared.buffers);
+        }
+        state_->meshes.erase(own.mesh);
     }
+    ++state_->version;
     state_->objects.erase(object);
 }
 
@@ -242,43 +210,47 @@ void Scene::set_visible(int object, bool is_visible) {
 }
 
 void Scene::set_color(int object, const std::optional<Eigen::Vector3f>& color) {
-    if (color && !(color->array() >= 0 && color->array() <= 255).all()) {
-        throw std::invalid_argument("color: its channels run from 0 to 255");
-    }
+    check_argument(!color || (color->array() >= 0 && color->array() <= 255).all(), "color",
+                   "its channels run from 0 to 255");
     state_->at(object).color = color;
 }
 
 void Scene::set_opacity(int object, float opacity) {
     SceneObject& own = state_->at(object);
-    if (!(opacity >= (own.mesh->triangles.empty() ? 1 : 0) && opacity <= 1)) {
-        throw std::invalid_argument("opacity: it runs from 0 to 1, and a point cloud's is 1");
-    }
+    check_argument(opacity >= (own.is_cloud() ? 1 : 0) && opacity <= 1, "opacity",
+                   "it runs from 0 to 1, and a point cloud's is 1");
     own.opacity = opacity;
+}
+
+void Scene::set_shader(int object, Shader shader) {
+    SceneObject& own = state_->at(object);
+    check_argument(!shader || !own.is_cloud(), "shader",
+                   "it needs faces, and the object is a point cloud");
+    own.shader = std::move(shader);
 }
 
 void Scene::set_vertices(int object, const std::vector<Eigen::Vector3d>& vertices) {
     SceneObject& own = state_->at(object);
-    LoadedMesh& loaded = state_->meshes.at(own.mesh);
-    if (loaded.deformer == nullptr) {
-        loaded.deformer = std::make_shared<Deformer>(*own.mesh);
+    std::shared_ptr<const Deformer>& deformer = state_->meshes.at(own.mesh).deformer;
+    deformer = deformer != nullptr ? deformer : std::make_shared<Deformer>(*own.mesh);
+    const auto shape = std::make_shared<Deformer::Shape>(deformer->shape(vertices));
+    if (!own.is_cloud()) {
+        const pos_buf_id positions = state_->buffers.load_positions(shape->positions);
+        const nor_buf_id normals = state_->buffers.load_normals(std::exchange(shape->normals, {}));
+        state_->unload_own_shape(own);
+        own.buffers.positions = positions;
+        for (MeshBuffers::Part& part : own.buffers.parts) {
+            part.surface.normals = normals;
+        }
+        state_->publish(own.buffers);
     }
-    Deformer::Shape shape = loaded.deformer->shape(vertices);
-    BufferStore store = loaded.store;
-    store.update(loaded.buffers.positions, shape.positions);
-    MeshBuffers buffers = loaded.buffers;
-    if (std::optional<nor_buf_id>& normals = buffers.parts[0].surface.normals;
-        own.mesh->triangles.empty()) {
-        normals.reset();
-    } else {
-        store.update(*normals, shape.normals);
-    }
-    buffers.computed_normals = std::make_shared<std::vector<bool>>();
-    SceneObject changed = own;
-    changed.parts = std::make_shared<std::vector<pipeline::DrawCall>>(bind_parts(store, buffers));
-    changed.origin = shape.origin;
-    changed.box = shape.box;
-    changed.vertices = std::make_shared<std::vector<Eigen::Vector3d>>(vertices);
-    own = std::move(changed);
+    own.box = shape->box;
+    own.own_shape = shape;
+}
+
+tex_buf_id Scene::load_texture(const cv::Mat& picture, const TextureOptions& options) {
+    ++state_->version;
+    return state_->buffers.load_texture(picture, options);
 }
 
 Eigen::Matrix4d Scene::pose(int object) const {
@@ -299,80 +271,60 @@ float Scene::opacity(int object) const {
 
 Eigen::AlignedBox3d Scene::bounds() const {
     Eigen::AlignedBox3d box;
-    for (const auto& [id, object] : state_->objects) {
-        if (object.is_visible) {
-            object.for_each_point([&](const Eigen::Vector3d& point) { box.extend(point); });
-        }
-    }
+    state_->for_each_point([&](const Eigen::Vector3d& point) { box.extend(point); });
     return box;
 }
 
 CalibratedCamera Scene::framing_camera(cv::Size size,
                                        const std::optional<Eigen::Vector3d>& up) const {
-    std::optional<Eigen::Vector3d> top = up;
-    const Eigen::Vector3d center = bounds().center();
-    double squared = -1;
-    for (const auto& [id, object] : state_->objects) {
-        if (object.is_visible) {
-            top = top.value_or(object.pose.topLeftCorner<3, 3>() * object.mesh->up);
-            object.for_each_point([&](const Eigen::Vector3d& point) {
-                squared = std::max(squared, (point - center).squaredNorm());
-            });
-        }
-    }
-    if (squared < 0 || !top) {
-        throw std::invalid_argument("scene: it has no visible object to frame");
-    }
-    if (!(top->allFinite() && top->norm() > 0)) {
-        throw std::invalid_argument("up: it must be finite, and not zero");
-    }
-    check_camera({cv::Matx33d::eye(), size});
-    const Sphere sphere{center, squared > 0 ? std::sqrt(squared) : 1};
-    const Eigen::Vector3d eye = framing_eye(sphere, framing_fov_degrees, size.aspectRatio(), *top);
-    return {framing_matrix(size), size, {}, look_at(eye, center, *top)};
+    const SceneObjects visible = state_->visible();
+    check_argument(!visible.empty(), "scene", "it has no visible object to frame");
+    const SceneObject& first = *visible[0].second;
+    return rst::framing_camera(
+        sphere_round([&](const auto& visit) { state_->for_each_point(visit); }), size,
+        up.value_or(first.pose.topLeftCorner<3, 3>() * first.mesh->up));
 }
 
 std::vector<Eigen::Vector3d> Scene::vertices(int object) const {
     const SceneObject& own = state_->at(object);
-    return own.vertices != nullptr ? *own.vertices : file_positions(*own.mesh);
+    return own.own_shape != nullptr ? own.own_shape->vertices : file_positions(*own.mesh);
 }
 
 void Scene::render(const CalibratedCamera& camera, int wanted, Frame& frame) {
-    check_wanted(wanted);
-    state_->workers[0].render(
-        state_->visible_objects(),
-        state_->through(state_->lens_of(camera, settings, wanted), camera.pose), settings, wanted,
-        frame);
+    state_->workers[0].render(state_->source_for(camera, settings, wanted), camera.pose, settings,
+                              wanted, frame);
     state_->sign(frame, wanted);
 }
 
 void Scene::silhouette(const CalibratedCamera& camera, int object, cv::Mat& mask) {
+    SceneObject solid = state_->at(object);
+    solid.opacity = 1;
+    SceneWorker::Source source = state_->source_for(camera, settings, Frame::Mask);
+    source.objects = {{object, &solid}};
     Frame frame;
     frame.mask = mask;
-    RenderObject solid = state_->at(object).placed(object);
-    solid.opacity = 1;
-    state_->workers[0].render(
-        {solid}, state_->through(state_->lens_of(camera, settings, Frame::Mask), camera.pose),
-        settings, Frame::Mask, frame);
+    state_->workers[0].render(source, camera.pose, settings, Frame::Mask, frame);
     mask = frame.mask;
 }
 
+// A frame to a thread, while they fit in memory side by side. A single frame gets all the threads.
 void Scene::render(const CalibratedCamera& camera, const std::vector<Eigen::Matrix4d>& poses,
                    int wanted, const std::function<void(std::size_t, Frame&)>& use) {
     for (std::size_t i = 0; i < poses.size(); ++i) {
         check_camera_pose(poses[i], "poses[" + std::to_string(i) + "]");
     }
-    check_wanted(wanted);
-    const std::shared_ptr<const Lens> lens = state_->lens_of(camera, settings, wanted);
-    const std::vector<RenderObject> objects = state_->visible_objects();
-    const ThreadPool pool = pool_of(settings);
+    const SceneWorker::Source source = state_->source_for(camera, settings, wanted);
+    const int most_pixels = settings.kernel == Kernel::Scalar ? 1 << 22 : 1 << 26;
+    const auto count = static_cast<int>(poses.size());
+    const ThreadPool pool{
+        std::clamp(std::min(count, most_pixels / source.lens->pinhole_size().area()), 1,
+                   pool_of(settings).workers)};
     Settings of_each = settings;
-    of_each.threads = poses.size() == 1 ? settings.threads : 1;
+    of_each.threads = pool.workers > 1 ? 1 : settings.threads;
     state_->workers.resize(std::max<std::size_t>(state_->workers.size(), pool.workers));
     std::vector<Frame> frames(pool.workers);
-    pool.run(static_cast<int>(poses.size()), [&](int pose, int worker) {
-        state_->workers[worker].render(objects, state_->through(lens, poses[pose]), of_each, wanted,
-                                       frames[worker]);
+    pool.run(count, [&](int pose, int worker) {
+        state_->workers[worker].render(source, poses[pose], of_each, wanted, frames[worker]);
         state_->sign(frames[worker], wanted);
         use(pose, frames[worker]);
     });
@@ -386,6 +338,14 @@ void Scene::interpolate(const Frame& frame, int object, const cv::Mat& values,
             "frame: it is of another scene, or was drawn before this object was added");
     }
     interpolate_over(frame, object, *state_->at(object).mesh, values, pool_of(settings), result);
+}
+
+rasterizer& SceneInspector::last_frame(Scene& scene) {
+    return scene.state_->workers[0].target();
+}
+
+const Lens& SceneInspector::lens_of(Scene& scene, const CalibratedCamera& camera) {
+    return *scene.state_->lens_of(camera, scene.settings, Frame::Color);
 }
 
 }  // namespace rst

@@ -11,8 +11,8 @@
 #include <optional>
 #include <vector>
 
+#include "../mesh/mesh.hpp"
 #include "../pipeline/maps.hpp"
-#include "mesh.hpp"
 
 namespace rst {
 
@@ -45,13 +45,14 @@ CalibratedCamera orthographic_camera(double scale, cv::Size size,
 struct Frame : Maps {
     /// Join them, and those of Maps, with |. `Alpha` gives the colour a fourth channel.
     static constexpr int Color = 16, Alpha = 32, Mask = 64, ObjectIds = 128, Normals = 256,
-                         Points = 512;
+                         Points = 512, IsEmpty = 1024;
 
     cv::Mat color;       ///< CV_8UC3, BGR; or CV_8UC4, as rasterizer::image_with_alpha().
     cv::Mat mask;        ///< CV_8UC1: 255 or 0.
     cv::Mat object_ids;  ///< CV_32SC1; -1 for none.
     cv::Mat normals;  ///< CV_32FC3: x, y, z in the camera's frame, of the visible side; 0 for none.
     cv::Mat points;   ///< CV_32FC3: likewise.
+    bool is_empty = false;  ///< Whether the camera sees nothing at all.
     /// Which objects `object_ids` speaks of, so that no other scene takes them for its own.
     std::vector<std::uint64_t> object_keys;
 };
@@ -71,6 +72,11 @@ public:
         bool edges = false;    ///< The triangles' visible edges, as thin lines over them.
         float point_size = 3;  ///< Of point clouds, from 1 to 256 pixels.
         PointShape point_shape = PointShape::Disc;
+        /// Only the triangles' edges, hidden ones too: in an object's `set_color`, or else white,
+        /// or black on a light background. The maps are still those of the faces.
+        bool wireframe = false;
+        std::optional<Filter> filter = std::nullopt;  ///< In place of the textures' own.
+        Interpolation interpolation = Interpolation::Perspective;
     } settings;
 
     Scene();
@@ -92,8 +98,16 @@ public:
     void set_color(int object, const std::optional<Eigen::Vector3f>& color);
     /// From 0 to 1, times the mesh's own. A point cloud's is always 1.
     void set_opacity(int object, float opacity);
+    /// In place of the settings' shading, or nullptr for that. A Fragment is in the rasterizer's
+    /// eye space, which has y up and looks down -z. The shader runs on several threads at once,
+    /// during render() alone. A point cloud takes none.
+    void set_shader(int object, Shader shader);
     /// For this object alone. Its normals are computed afresh, with the sharp edges of its mesh.
     void set_vertices(int object, const std::vector<Eigen::Vector3d>& vertices);
+
+    /// A picture for the shaders' Fragment::sample: 8-bit grey, BGR or BGRA, as cv::imread gives
+    /// it.
+    tex_buf_id load_texture(const cv::Mat& picture, const TextureOptions& options = {});
 
     Eigen::Matrix4d pose(int object) const;
     bool is_visible(int object) const;
@@ -127,6 +141,7 @@ public:
     void interpolate(const Frame& frame, int object, const cv::Mat& values, cv::Mat& result) const;
 
 private:
+    friend struct SceneInspector;
     struct State;
     std::unique_ptr<State> state_;
 };

@@ -58,6 +58,7 @@ build_libraries() {
     cross_build nlohmann-json3 -DJSON_BuildTests=OFF
     cross_build meshoptimizer
     cross_build pugixml
+    cross_build yaml-cpp -DYAML_CPP_BUILD_{TESTS,TOOLS,CONTRIB}=OFF
     cross_build libzip -DBUILD_{TOOLS,REGRESS,EXAMPLES,DOC}=OFF \
         -DENABLE_{COMMONCRYPTO,GNUTLS,MBEDTLS,OPENSSL,BZIP2,LZMA}=OFF
     copy_libraries

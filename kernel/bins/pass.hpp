@@ -30,7 +30,7 @@ struct Pass {
     bool has_shaders = false;
     bool blends = false;  // Only a picture's pass does.
 
-    bool is_blended(int draw) const { return blends && draws[draw].blends; }
+    bool is_blended(int draw) const { return blends && draws[draw].surface.blends; }
 };
 
 }  // namespace rst::kernel

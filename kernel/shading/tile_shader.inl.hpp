@@ -83,7 +83,7 @@ private:
     HWY_NOINLINE void set_up(const TriangleTable& table, const std::int32_t* indices, int count) {
         const DrawCall& draw = table.draw(indices[0]);
         is_flat_ = GroupShader::is_plain(draw);
-        if (is_flat_ && draw.colors == nullptr) {
+        if (is_flat_ && draw.surface.colors == nullptr) {
             shader.group.draw = &draw;
             for (int first = 0; first < count; first += lanes) {
                 store(to_fields(GroupShader::own_color(draw)), &flat_fields_[first]);
@@ -148,7 +148,7 @@ private:
             }
             return;
         }
-        const bool is_users = static_cast<bool>(shader.group.draw->shader);
+        const bool is_users = static_cast<bool>(shader.group.draw->surface.shader);
         for (int i = 0, at = 0; at < count; ++i, at += lanes) {
             const Int x = column_of(load(packed + at));
             const Int y = row_of(load(packed + at));

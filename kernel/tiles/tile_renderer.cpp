@@ -27,16 +27,18 @@ void TileRenderer::render(DrawRange draws, const FrameLayout& frame, const Outpu
     Pass pass{draws, layout, stores_, output, ++pass_count_};
     for (const DrawCall& draw : draws) {
         pass.culls |= draw.culling != Culling::None;
-        pass.has_textures |= draw.texture != nullptr;
-        pass.has_shaders |= static_cast<bool>(draw.shader);
-        pass.blends |= draw.blends && output.picture != nullptr;
-        pass.has_holes |= draw.has_holes();
+        pass.has_textures |= draw.surface.texture != nullptr;
+        pass.has_shaders |= static_cast<bool>(draw.surface.shader);
+        pass.blends |= draw.surface.blends && output.picture != nullptr;
+        pass.has_holes |= draw.surface.has_holes();
     }
     render_region(pass, {0, 0, layout.tiles_across, layout.tiles_down});
 }
 
 void TileRenderer::make_all_clusters(DrawRange draws, bool with_blended) {
-    const auto is_left_out = [&](const DrawCall& draw) { return draw.blends && !with_blended; };
+    const auto is_left_out = [&](const DrawCall& draw) {
+        return draw.surface.blends && !with_blended;
+    };
     std::vector<const Geometry*> small;
     for (const DrawCall& draw : draws) {
         if (draw.geometry->derived().get() != nullptr || is_left_out(draw)) {

@@ -5,8 +5,8 @@
 #include <array>
 #include <vector>
 
+#include "base/thread_pool.hpp"
 #include "pipeline/draw_call.hpp"
-#include "platform/thread_pool.hpp"
 
 namespace rst::kernel {
 

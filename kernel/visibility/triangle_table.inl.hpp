@@ -110,7 +110,8 @@ public:
     // those of the rows from `first` on arrive in time for shading.
     HWY_INLINE void prefetch_vertices(int first) const {
         const DrawCall& own = draw(first);
-        const auto& attribute = own.colors != nullptr ? own.colors : own.normals;
+        const auto& attribute =
+            own.surface.colors != nullptr ? own.surface.colors : own.surface.normals;
         const Eigen::Vector3f* const values = pass_->output.maps != nullptr || attribute == nullptr
                                                   ? own.geometry->positions()
                                                   : attribute->data();

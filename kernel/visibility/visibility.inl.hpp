@@ -35,7 +35,8 @@ public:
         if (may_stop && !is_started_ && table.size() > 0) {
             set_up(table.size());
             if (const std::int32_t only = only_drawn(table.size());
-                occlusion_.tile_is_covered() && only != no_index && !table.draw(only).shader) {
+                occlusion_.tile_is_covered() && only != no_index &&
+                !table.draw(only).surface.shader) {
                 return only;
             }
             test(table.size());
@@ -125,7 +126,7 @@ private:
         if (pass_->has_holes && table.size() > tested_) {
             const DrawCall& waiting = table.draw(tested_);
             const DrawCall& next = pass_->draws[next_draw];
-            if (&waiting != &next && (waiting.has_holes() || next.has_holes())) {
+            if (&waiting != &next && (waiting.surface.has_holes() || next.surface.has_holes())) {
                 test_waiting(1);
             }
         }
@@ -144,7 +145,7 @@ private:
         setup_.set(table, tested_, count, *pass_, size_);
         error_ = std::max(error_, setup_.error);
         cover_.reset();
-        if (table.draw(tested_).has_holes()) {
+        if (table.draw(tested_).surface.has_holes()) {
             std::array<std::int32_t, group_size + lanes> indices;
             std::iota(indices.begin(), indices.end(), tested_);
             table.fill(count, indices.data(), shader_.group);
@@ -182,7 +183,7 @@ private:
         stamps_.set(setup_, count);
         const DepthTest<Samples> depth_test{
             setup_, table, pass_->layout.pattern, samples, &shader_, tested_, 2 * error_};
-        if (table.draw(tested_).has_holes()) {
+        if (table.draw(tested_).surface.has_holes()) {
             depth_test.template run<true>(stamps_);
         } else {
             depth_test.template run<false>(stamps_);

@@ -8,10 +8,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/input.hpp"
+#include "base/text.hpp"
+#include "io/pictures/picture_checks.hpp"
 #include "learn/check/check.hpp"
-#include "scene/readers/input.hpp"
-#include "scene/readers/picture_checks.hpp"
-#include "scene/readers/text.hpp"
 
 namespace rst::learn {
 namespace {
@@ -60,11 +60,11 @@ std::string_view slice(std::string_view bytes, std::size_t start, std::size_t le
     return bytes.substr(start, length);
 }
 
-readers::SoundPicture checked_bmp(std::string bytes) {
+io::SoundPicture checked_bmp(std::string bytes) {
     const auto field = [&](std::size_t start) -> std::uint64_t {
         // A negative height means that the top row comes first.
-        return std::abs(std::int64_t{static_cast<std::int32_t>(
-            readers::unsigned_from(slice(bytes, start, 4), readers::ByteOrder::Little))});
+        return std::abs(std::int64_t{
+            static_cast<std::int32_t>(unsigned_from(slice(bytes, start, 4), ByteOrder::Little))});
     };
     const std::uint64_t width = field(18);
     const std::uint64_t height = field(22);
@@ -75,13 +75,13 @@ readers::SoundPicture checked_bmp(std::string bytes) {
 }
 
 StudentPicture decode(std::string bytes) {
-    const bool is_jpeg = readers::starts_with(bytes, readers::jpeg_signature);
-    std::optional<readers::SoundPicture> sound;
+    const bool is_jpeg = starts_with(bytes, io::jpeg_signature);
+    std::optional<io::SoundPicture> sound;
     if (is_jpeg) {
-        sound = readers::whole_jpeg(bytes);
-    } else if (readers::starts_with(bytes, readers::png_signature)) {
-        sound = readers::png_pixel_chunks(bytes);
-    } else if (readers::starts_with(bytes, "BM")) {
+        sound = io::whole_jpeg(bytes);
+    } else if (starts_with(bytes, io::png_signature)) {
+        sound = io::png_pixel_chunks(bytes);
+    } else if (starts_with(bytes, "BM")) {
         sound = checked_bmp(std::move(bytes));
     } else {
         throw not_the_frame(bytes.empty() ? "the file is empty"

@@ -5,9 +5,10 @@ Colours are RGB. A wrong argument raises ValueError or TypeError, which names it
 """
 
 from ._camera import Camera, look_at, make_pose
+from ._files import load_camera, load_mesh, load_poses
 from ._frame import Frame, MapName
 from ._light import Light
-from ._mesh import Mesh, load_mesh
+from ._mesh import Mesh
 from ._scene import Object, Scene
 
 __all__ = [
@@ -18,7 +19,9 @@ __all__ = [
     "Mesh",
     "Object",
     "Scene",
+    "load_camera",
     "load_mesh",
+    "load_poses",
     "look_at",
     "make_pose",
 ]

@@ -42,6 +42,11 @@ def integers(value: ArrayLike, name: str, *shapes: tuple[int | None, ...]) -> ND
     return array.astype(np.int32)
 
 
+def coefficients(value: ArrayLike) -> NDArray[np.float64]:
+    """A lens's distortion, from a list or from OpenCV's row or column."""
+    return doubles(value, "distortion", (None,), (1, None), (None, 1)).ravel()
+
+
 def pose_matrix(value: ArrayLike | None, name: str = "pose") -> NDArray[np.float64]:
     """A 4x4 matrix, from that or its first three rows; the identity for None."""
     return np.eye(4) if value is None else with_last_row(doubles(value, name, (4, 4), (3, 4)))

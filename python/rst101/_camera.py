@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import doubles, frozen, integers, pose_matrix
+from ._arrays import coefficients, doubles, frozen, integers, pose_matrix
 
 
 def make_pose(rvec: ArrayLike, tvec: ArrayLike) -> NDArray[np.float64]:
@@ -47,10 +47,7 @@ class Camera:
         self._k = frozen(doubles(K, "K", (3, 3)))
         width, height = integers(size, "size", (2,)).tolist()
         self._size = (width, height)
-        coefficients: ArrayLike = [] if distortion is None else distortion
-        self._distortion = frozen(
-            doubles(coefficients, "distortion", (None,), (1, None), (None, 1)).ravel()
-        )
+        self._distortion = frozen(coefficients([] if distortion is None else distortion))
         self._is_orthographic = False
         self.pose = pose_matrix(pose)
 

@@ -1,16 +1,12 @@
-"""Meshes from files and from arrays."""
+"""Meshes from arrays."""
 
 from __future__ import annotations
-
-import os
-import warnings
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import bgra_picture, color_values, doubles, frozen, integers, numbers
-from ._forks import fork_safe_lock
 
 
 class Mesh:
@@ -106,30 +102,3 @@ def _color_rows(value: ArrayLike | None, name: str, count: int) -> NDArray[np.fl
         return np.empty(0)
     rgb = numbers(value, name, (count, 3), (count, 4), (3,), (4,))[..., :3]
     return np.broadcast_to(color_values(rgb, name, rgb.shape), (count, 3))
-
-
-def load_mesh(
-    path: str | bytes | os.PathLike[str] | os.PathLike[bytes],
-    assets: str | bytes | os.PathLike[str] | os.PathLike[bytes] | None = None,
-) -> Mesh:
-    """Reads OBJ, PLY, STL, OFF, glTF, GLB, FBX, Collada, 3DS or 3MF, as far as the build can.
-
-    What is passed over, such as a missing texture, is a UserWarning. Raises OSError if there is no
-    such file, and ValueError if it cannot be read truly.
-
-    A model's files are read only from its own folder and below. Materials and pictures may also
-    come from a neighbour that is meant for them, such as ../textures. `assets` is a further folder
-    that may be read, and is searched.
-    """
-    folder = "" if assets is None else assets
-    for name, value in ("path", path), ("assets", folder):
-        if not isinstance(value, (str, bytes, os.PathLike)):
-            raise TypeError(f"{name}: it must be a string or a path, not {type(value).__name__}")
-    os.stat(path)
-    with fork_safe_lock():  # The libraries under a load have locks of their own.
-        loaded, lines = _core.load_mesh(os.fsencode(path), os.fsencode(folder))
-    if loaded is None:
-        raise ValueError(lines[0].decode(errors="replace"))
-    for line in lines:
-        warnings.warn(line.decode(errors="replace"), stacklevel=2)
-    return mesh_of(loaded)

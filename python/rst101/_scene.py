@@ -26,12 +26,13 @@ from ._light import Light
 from ._mesh import Mesh
 from ._trimesh import as_mesh
 
-# "alpha" gives the colour a fourth channel.
 # These are in the order of the library's enums.
 Shading = Literal["unlit", "lit", "normals", "flat"]
 AntiAliasing = Literal["off", "2x2", "4x4", "rotated"]
 Culling = Literal["file", "back", "front"]
 PointShape = Literal["disc", "square"]
+Filter = Literal["file", "nearest", "bilinear", "trilinear"]
+Interpolation = Literal["perspective", "affine"]
 
 Value = TypeVar("Value")
 
@@ -169,6 +170,9 @@ class Scene:
         edges: Whether the triangles' visible edges are drawn over them.
         point_size: Of point clouds, from 1 to 256 pixels.
         point_shape: "disc" or "square".
+        wireframe: Whether the colour has only the triangles' edges, hidden ones too.
+        filter: How textures are filtered. "file" is as each model says, which is mostly trilinear.
+        interpolation: "affine" leaves out the perspective correction.
     """
 
     __slots__ = ("_background", "_core", "_lock", "_settings")
@@ -182,6 +186,9 @@ class Scene:
     edges = _Setting[bool]()
     point_size = _Setting[float]()
     point_shape = _Setting[PointShape]()
+    wireframe = _Setting[bool]()
+    filter = _Setting[Filter]()
+    interpolation = _Setting[Interpolation]()
 
     def __init__(
         self,
@@ -195,6 +202,9 @@ class Scene:
         edges: bool = False,
         point_size: float = 3,
         point_shape: PointShape = "disc",
+        wireframe: bool = False,
+        filter: Filter = "file",
+        interpolation: Interpolation = "perspective",
     ) -> None:
         self._lock = fork_safe_lock()
         self._core = _core.Scene()
@@ -210,6 +220,9 @@ class Scene:
             edges=edges,
             point_size=point_size,
             point_shape=point_shape,
+            wireframe=wireframe,
+            filter=filter,
+            interpolation=interpolation,
         )
 
     def _configure(self, **changes: Any) -> None:
@@ -233,6 +246,9 @@ class Scene:
                 bool(numbers(new["edges"], "edges", ())),
                 float(numbers(new["point_size"], "point_size", ())),
                 _choice(new["point_shape"], "point_shape", get_args(PointShape)),
+                bool(numbers(new["wireframe"], "wireframe", ())),
+                _choice(new["filter"], "filter", get_args(Filter)),
+                _choice(new["interpolation"], "interpolation", get_args(Interpolation)),
             )
             self._settings, self._background = new, background.copy()
 
@@ -295,7 +311,7 @@ class Scene:
         wanted = _wanted(maps)
         with self._lock:
             drawn = self._core.render(lens, camera.pose, wanted)[0]
-            if _is_blank(drawn, self._core, lens, camera.pose):
+            if "_is_empty" in drawn:
                 warnings.warn("the camera" + _SEES_NOTHING, stacklevel=2)
             return Frame(drawn)
 
@@ -327,7 +343,7 @@ class Scene:
             for first in range(0, len(matrices), step):
                 batch = copy.render(lens, matrices[first : first + step], wanted)
                 for i, drawn in enumerate(batch, first):
-                    if not has_warned and _is_blank(drawn, copy, lens, matrices[i]):
+                    if not has_warned and "_is_empty" in drawn:
                         warnings.warn(f"the camera at poses[{i}]" + _SEES_NOTHING, stacklevel=2)
                         has_warned = True
                     yield Frame(drawn)
@@ -368,18 +384,6 @@ class Scene:
         if obj._scene is not self:
             raise ValueError("obj: it belongs to another scene")
         return obj.id
-
-
-def _is_blank(
-    drawn: dict[str, NDArray[Any]],
-    scene: _core.Scene,
-    lens: _core.Camera,
-    pose: NDArray[np.float64],
-) -> bool:
-    """A frame of one value may also be filled by one surface, and a mask tells which it is."""
-    if "_is_uniform" not in drawn:
-        return False
-    return not scene.render(lens, pose, _core.MAP_BITS["mask"])[0]["mask"].any()
 
 
 def _choice(value: object, name: str, choices: tuple[str, ...]) -> int:

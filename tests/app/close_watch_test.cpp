@@ -1,9 +1,9 @@
 // Each of OpenCV's window back ends, mocked by what its source answers.
-#include "app/close_watch.hpp"
+#include "app/window/close_watch.hpp"
 
 #include <gtest/gtest.h>
 
-#include "app/wheel.hpp"
+#include "app/window/wheel.hpp"
 
 namespace rst::test {
 namespace {

@@ -1,5 +1,5 @@
 // The spellings of flags and values. This calls nothing in OpenCV, so it also runs on libc++.
-#include "app/flags.hpp"
+#include "app/options/flags.hpp"
 
 #include "tests/support/refuses.hpp"
 

@@ -1,5 +1,5 @@
 // The memory that a batch's threads share.
-#include "app/memory_budget.hpp"
+#include "app/output/memory_budget.hpp"
 
 #include <gtest/gtest.h>
 

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "scene/load_mesh.hpp"
+#include "io/load_mesh.hpp"
 #include "tests/readers/mesh_faults.hpp"
 #include "tests/support/scratch_folder.hpp"
 

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <iostream>
 
+#include "base/transforms.hpp"
 #include "bench/mesa.hpp"
-#include "scene/transforms.hpp"
 #include "tests/support/drawing.hpp"
 
 namespace rst::test {

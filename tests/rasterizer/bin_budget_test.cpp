@@ -1,5 +1,6 @@
 // The kernel's bins keep to their budget of memory.
 #include "kernel/tiles/tile_renderer.hpp"
+#include "readback/inspector.hpp"
 #include "tests/support/drawing.hpp"
 
 namespace rst::test {
@@ -19,7 +20,7 @@ TEST(Kernel, WorkThatPassesTheMemoryBudgetIsDrawnInPartsToTheSameBytes) {
     kernel::TileRenderer tight;
     tight.set_bin_budget(3000);
     cv::Mat picture(scene.size, CV_8UC3);
-    tight.render(plain.target.draws(), plain.target.layout(), {nullptr, &picture}, {2});
+    tight.render(Inspector(plain.target).draws(), plain.target.layout(), {nullptr, &picture}, {2});
     EXPECT_TRUE(same_bytes(picture, expected));
 }
 

@@ -1,5 +1,6 @@
 // Buffers that change, and maps in the caller's memory.
 #include "pipeline/draw_call.hpp"
+#include "readback/inspector.hpp"
 #include "tests/support/drawing.hpp"
 #include "tests/support/refuses.hpp"
 
@@ -53,7 +54,8 @@ TEST(Buffers, AMeshThatDeformsIsDrawnAsIfItWereNewAndItsOldShapesAreFreed) {
     Scene scene = small_torus(false);
     LoadedScene loaded(scene, SamplePattern::Grid2x2);
     loaded.frame();
-    const std::weak_ptr<const pipeline::Geometry> old = loaded.target.draws()[0].geometry;
+    const std::weak_ptr<const pipeline::Geometry> old =
+        Inspector(loaded.target).draws()[0].geometry;
     scene.positions = small_torus(true).positions;
     loaded.target.update(loaded.positions, scene.positions);
     EXPECT_FALSE(old.expired());

@@ -1,5 +1,5 @@
 // Textures, lighting and alpha, against values worked out by hand.
-#include "scene/transforms.hpp"
+#include "base/transforms.hpp"
 #include "tests/support/drawing.hpp"
 
 namespace rst::test {

@@ -1,7 +1,7 @@
 // Triangles that share edges cover each sample once: no holes, no double hits and no seams.
 #include <cmath>
 
-#include "scene/transforms.hpp"
+#include "base/transforms.hpp"
 #include "tests/support/drawing.hpp"
 
 namespace rst::test {

@@ -4,7 +4,7 @@
 #include <map>
 #include <opencv2/imgcodecs.hpp>
 
-#include "scene/readers/input.hpp"
+#include "base/input.hpp"
 #include "tests/readers/reader_fixture.hpp"
 
 namespace rst::test {
@@ -135,7 +135,7 @@ TEST_F(ThreeMf, WhatCannotBeReadTrulyIsNamed) {
 }
 
 TEST_F(ThreeMf, AWrongChecksumAndASizePastTheLimitAreRefused) {
-    const std::string bytes = readers::read_whole(pack(triangle(1)));
+    const std::string bytes = read_whole(pack(triangle(1)));
     const std::size_t directory = bytes.rfind("PK\1\2");
     EXPECT_TRUE(mentions(error_of("a.3mf", std::string(bytes).replace(directory + 16, 4, "1234")),
                          "cannot be unpacked"));

@@ -7,9 +7,9 @@
 #include <random>
 #include <sstream>
 
-#include "scene/readers/text.hpp"
+#include "base/text.hpp"
 
-namespace rst::readers {
+namespace rst::io {
 namespace {
 
 std::string printed(double value, int digits, std::ios::fmtflags flags) {
@@ -50,4 +50,4 @@ TEST(Decimal, TakesEverySpellingAndNothingElse) {
 }
 
 }  // namespace
-}  // namespace rst::readers
+}  // namespace rst::io

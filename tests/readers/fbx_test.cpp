@@ -1,5 +1,5 @@
 // What Assimp's FBX reader leaves out, and the guard round Assimp.
-#include "scene/readers/assimp/mend.hpp"
+#include "io/assimp/mend.hpp"
 #include "tests/readers/reader_fixture.hpp"
 
 namespace rst::test {
@@ -38,7 +38,7 @@ TEST_F(Reader, BinaryFbxIsMendedWithoutAChangeOfLength) {
     using namespace std::string_literals;
     const std::string start = "Kaydara FBX Binary  \0"s;
     std::string bytes = start + "a\0\1ModelS a\0\1ModelS S\n\0\0\0VisibilityS\n\0\0\0VisibilityS"s;
-    readers::assimp::mend_fbx(bytes);
+    io::assimp::mend_fbx(bytes);
     EXPECT_EQ(bytes, start + "a#00000 S a#00001 S S\n\0\0\0VisibilityS\n\0\0\0Number\0\0\0\0S"s);
 }
 

@@ -2,13 +2,12 @@
 #include <random>
 #include <sstream>
 
-#include "scene/readers/triangulate.hpp"
+#include "mesh/triangulate.hpp"
 #include "tests/readers/reader_fixture.hpp"
 
 namespace rst::test {
 namespace {
 
-using readers::Point2;
 using Ring = std::vector<Point2>;
 
 const double full_turn = 2 * std::acos(-1.0);
@@ -24,10 +23,10 @@ double shoelace_area(const Ring& ring) {
 
 /// Signed areas always add up to the polygon's. Unsigned ones do only if no triangle is folded.
 void expect_exact_cover(const Ring& ring) {
-    const auto triangles = readers::triangulate(ring).value_or(std::vector<readers::IndexTriple>());
+    const auto triangles = triangulate(ring).value_or(std::vector<IndexTriple>());
     ASSERT_EQ(triangles.size(), ring.size() - 2);
     double area = 0;
-    for (const readers::IndexTriple& t : triangles) {
+    for (const IndexTriple& t : triangles) {
         area += std::abs(shoelace_area({ring[t[0]], ring[t[1]], ring[t[2]]}));
     }
     EXPECT_NEAR(area, shoelace_area(ring), 1e-9 * area);

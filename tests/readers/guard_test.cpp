@@ -1,5 +1,5 @@
 // The guard round other libraries' parsers.
-#include "platform/guard.hpp"
+#include "base/guard.hpp"
 
 #include <gtest/gtest.h>
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <string>
 
-#include "scene/mesh.hpp"
+#include "mesh/mesh.hpp"
 
 namespace rst::test {
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "scene/load_mesh.hpp"
+#include "io/load_mesh.hpp"
 #include "tests/readers/mesh_faults.hpp"
 #include "tests/support/scratch_folder.hpp"
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <opencv2/calib3d.hpp>
 
+#include "base/transforms.hpp"
 #include "scene/mesh_buffers.hpp"
-#include "scene/transforms.hpp"
 #include "tests/support/drawing.hpp"
 #include "tests/support/refuses.hpp"
 
@@ -76,8 +76,8 @@ TEST(Camera, WhatIsNoCameraIsRefused) {
     EXPECT_TRUE(refuses([&] { calibrated_camera(mesh, size, mirrored, {}, {}); }, "focal"));
     EXPECT_TRUE(refuses([&] { calibrated_camera(mesh, size, lens, not_finite, {}); }, "finite"));
     EXPECT_TRUE(refuses([&] { calibrated_camera(mesh, size, lens, {}, not_finite); }, "finite"));
-    EXPECT_TRUE(refuses([&] { calibrated_camera(mesh, {0, 0}, lens, {}, {}); }, "width"));
-    EXPECT_TRUE(refuses([&] { framing_camera(mesh, {0, 0}); }, "width"));
+    EXPECT_TRUE(refuses([&] { calibrated_camera(mesh, {0, 0}, lens, {}, {}); }, "size"));
+    EXPECT_TRUE(refuses([&] { framing_camera(mesh, {0, 0}); }, "size"));
     EXPECT_TRUE(refuses([&] { framing_camera(mesh, size, Vector3d::Zero()); }, "up"));
 }
 

@@ -322,5 +322,73 @@ TEST(SceneMaps, HaveAllButWhatIsWhollyClear) {
     }
 }
 
+// The shader paints each fragment's place in the camera's frame, which cv::projectPoints must take
+// back to the pixel.
+TEST(Scene, AShaderDrawsAPosedModelThroughALens) {
+    World world;
+    const int square = world.add(square_at(), make_pose({0.3, 0.4, 0.1}, {0.2, 0.1, 3}));
+    world.set_shader(square, [](const Fragment& f) -> Eigen::Vector3f {
+        return {128 + 80 * f.position.x(), 128 - 80 * f.position.y(), -50 * f.position.z()};
+    });
+    CalibratedCamera camera = small_camera;
+    camera.distortion = {-0.35, 0.12, 0.002, -0.003};
+    const Frame frame = frame_of(world, camera);
+    for (const cv::Point pixel : {cv::Point(35, 15), {75, 45}, {50, 50}}) {
+        const cv::Vec3d bgr = frame.color.at<cv::Vec3b>(pixel);
+        const cv::Point3d point((bgr[2] - 128) / 80, (bgr[1] - 128) / 80, bgr[0] / 50);
+        EXPECT_LT(cv::norm(projection_of(point, camera) - cv::Point2d(pixel)), 0.5);
+    }
+    world.set_shader(square, nullptr);
+    const cv::Vec3b grey = frame_of(world).color.at<cv::Vec3b>(32, 48);
+    EXPECT_EQ(grey, cv::Vec3b::all(grey[0]));
+    EXPECT_TRUE(refuses(
+        [&] {
+            world.set_shader(world.add(make_mesh({{0, 0, 1}}, {})),
+                             [](const Fragment& f) { return f.color; });
+        },
+        "point cloud"));
+}
+
+TEST(Scene, AShaderKnowsEachTriangleByItsNumberInTheMeshAndCanSampleTheScenesTextures) {
+    Mesh mesh = square_at({0, 0, 5});
+    mesh.materials.resize(2);
+    mesh.parts = {{0, 1, 0}, {1, 1, 1}};
+    for (const Kernel kernel : {Kernel::Scalar, Kernel::Vector}) {
+        World world;
+        world.settings.kernel = kernel;
+        const tex_buf_id texture = world.load_texture(cv::Mat1b(1, 1, uchar{40}));
+        world.set_shader(world.add(mesh), [=](const Fragment& f) -> Eigen::Vector3f {
+            return f.sample(texture, {0, 0}) * (1 + f.triangle);
+        });
+        const cv::Mat3b color = frame_of(world).color;
+        EXPECT_EQ(color(20, 60), cv::Vec3b::all(40));
+        EXPECT_EQ(color(45, 35), cv::Vec3b::all(80));
+    }
+}
+
+// The square's left side is 20 pixels from the middle, between columns 27 and 28.
+TEST(Scene, AWireframeHasLinesInItsColourAndFacesInItsMaps) {
+    World world;
+    world.settings.wireframe = true;
+    world.set_color(world.add(square_at({0.01, 0, 5})), Eigen::Vector3f(0, 200, 0));
+    const Frame frame = frame_of(world);
+    EXPECT_EQ(frame.color.at<cv::Vec3b>(40, 28), cv::Vec3b(0, 200, 0));
+    EXPECT_EQ(frame.color.at<cv::Vec3b>(40, 32), cv::Vec3b(0, 0, 0));
+    EXPECT_EQ(frame.depth.at<float>(40, 32), 5);
+}
+
+TEST(Scene, AFrameIsEmptyOnlyIfNoSurfaceShowsEvenOneInTheBackgroundsColour) {
+    World world;
+    world.settings.shading = Shading::Unlit;
+    const int wall = world.add(square_at({0, 0, 1}));
+    world.set_color(wall, Eigen::Vector3f(0, 0, 0));
+    for (const int wanted : {0, Frame::Color, Frame::Depth, Frame::Normals}) {
+        world.set_pose(wall, shifted(0, 0, 0));
+        EXPECT_FALSE(frame_of(world, small_camera, wanted | Frame::IsEmpty).is_empty);
+        world.set_pose(wall, shifted(0, 0, -2));
+        EXPECT_TRUE(frame_of(world, small_camera, wanted | Frame::IsEmpty).is_empty);
+    }
+}
+
 }  // namespace
 }  // namespace rst::test

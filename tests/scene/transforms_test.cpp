@@ -1,5 +1,5 @@
 // The lecture's transformations.
-#include "scene/transforms.hpp"
+#include "base/transforms.hpp"
 
 #include <stdexcept>
 

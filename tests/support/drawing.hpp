@@ -10,6 +10,7 @@
 
 #include "bench/scenes.hpp"
 #include "rasterizer.hpp"
+#include "readback/inspector.hpp"
 
 namespace rst::test {
 
@@ -130,7 +131,7 @@ inline Vector3f sample_color(rasterizer& source, int x, int y, int sample) {
 // The distance along the view axis; infinite where nothing was drawn.
 inline float sample_depth(rasterizer& source, int x, int y, int sample) {
     return pipeline::distance_of(source.samples().inverse_depth(x, y, sample),
-                                 source.draws().is_perspective());
+                                 Inspector(source).draws().is_perspective());
 }
 
 // Every sample's red, green, blue and depth, with a pixel's samples side by side.

@@ -100,3 +100,11 @@ expect 350,455 204,0,51
 echo "Without the perspective correction, its colours mix evenly on the screen"
 edit Triangle.cpp ' * per_w[i];' ';'
 expect 350,455 127,0,128
+
+echo "Without the interpolation, it has the colour of its first corner all over"
+edit Triangle.cpp 'return a + ((b - a) * weights[1] + (c - a) * weights[2]);' 'return a;'
+expect 350,455 255,0,0
+
+echo "A colour that is given to the Triangle itself shows"
+edit rasterizer.cpp 'const Triangle t = shader.triangle();' 'Triangle t = shader.triangle(); t.setColor(0, 10, 20, 200);'
+expect 350,200 10,20,200

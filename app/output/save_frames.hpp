@@ -1,0 +1,11 @@
+// Saves a subject's pictures and maps, and explains a pixel of them.
+#pragma once
+
+#include "app/subject.hpp"
+
+namespace rst::app {
+
+// Returns the exit status. Throws before it draws if any of the files would overwrite an input.
+int save_frames(const Options& options, Subject& subject);
+
+}  // namespace rst::app
