@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/output/save_frames.hpp"
-#include "app/tasks.hpp"
+#include "app/output/tasks.hpp"
 #include "app/terminal.hpp"
 #include "app/window/window.hpp"
 #include "rasterizer.hpp"

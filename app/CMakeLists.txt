@@ -1,7 +1,8 @@
 add_library(rst_app STATIC
-    course_shaders.cpp subject.cpp tasks.cpp terminal.cpp view.cpp
+    terminal.cpp
     options/flag_value.cpp options/flags.cpp options/folders.cpp options/options.cpp
-    output/batch.cpp output/checking.cpp output/model_info.cpp output/save_frames.cpp
+    output/batch.cpp output/checking.cpp output/model_info.cpp output/save_frames.cpp output/tasks.cpp
+    subject/course_shaders.cpp subject/subject.cpp subject/view.cpp
     window/native_window.cpp window/overlays.cpp window/window.cpp)
 rst_configure_target(rst_app)
 rst_join_sources(rst_app)

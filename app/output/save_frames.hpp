@@ -1,7 +1,7 @@
 // Saves a subject's pictures and maps, and explains a pixel of them.
 #pragma once
 
-#include "app/subject.hpp"
+#include "app/subject/subject.hpp"
 
 namespace rst::app {
 

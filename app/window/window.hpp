@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "app/subject.hpp"
+#include "app/subject/subject.hpp"
 #include "app/window/native_window.hpp"
 
 namespace rst::app {

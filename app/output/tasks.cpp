@@ -1,5 +1,5 @@
 // Has the help text, and passes each of the other tasks on.
-#include "app/tasks.hpp"
+#include "app/output/tasks.hpp"
 
 #include <iostream>
 

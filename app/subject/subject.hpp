@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
-#include "app/course_shaders.hpp"
-#include "app/view.hpp"
+#include "app/subject/course_shaders.hpp"
+#include "app/subject/view.hpp"
 #include "io/load_mesh.hpp"
 #include "io/output/input_files.hpp"
 #include "scene/frame_reader.hpp"

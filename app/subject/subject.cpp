@@ -1,5 +1,5 @@
 // Loads the subject, and renders it: as a Scene, or through the drawing code of main.cpp.
-#include "app/subject.hpp"
+#include "app/subject/subject.hpp"
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,5 +1,5 @@
 // Places the camera from the options, and moves it.
-#include "app/view.hpp"
+#include "app/subject/view.hpp"
 
 #include <algorithm>
 #include <cmath>
