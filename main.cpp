@@ -64,8 +64,8 @@ Matrix4f get_view_matrix(const Vector3d& eye, const Vector3d& target, const Vect
 
 // Squashes the frustum into a box, moves the box to the origin, and scales it to the unit cube.
 // As in the lecture, the near plane goes to z = 1, so the nearer z is the larger. The starter's
-// depth test keeps the smaller, so there you must flip one of the two. Our rasterizer goes by 1 /
-// distance.
+// depth test keeps the smaller, so there you must flip one of the two. Our rasterizer compares
+// distances instead, and works with either.
 Matrix4f get_projection_matrix(double fov_degrees, double aspect, double z_near, double z_far) {
     // The eye looks down -z, so both planes lie at negative z.
     const double n = -z_near, f = -z_far;
@@ -113,15 +113,15 @@ int run(const app::Options& options) {
     const ind_buf_id ind_id = r.load_indices(indices);
     const col_buf_id col_id = r.load_colors(colors);
 
-    const auto draw = [&](const app::View& v, const MeshBuffers& cow) {
+    const auto draw = [&](const app::View& v, Primitive primitive, const MeshBuffers& cow) {
         r.clear(Buffers::Color | Buffers::Depth);
         r.set_model(v.axis == Vector3d::UnitZ() ? get_model_matrix(v.angle_degrees)
                                                 : get_rotation(v.axis, v.angle_degrees));
         r.set_view(get_view_matrix(v.eye, v.target, v.up));
         r.set_projection(get_projection_matrix(v.fov_degrees, v.size.aspectRatio(), 0.1, 50));
         if (!cow.parts.empty()) {
-            rst::draw(r, cow, v.primitive());  // Assignment 3, or the floor.
-        } else if (v.primitive() == Primitive::Line) {
+            rst::draw(r, cow, primitive);  // Assignment 3, or the floor.
+        } else if (primitive == Primitive::Line) {
             r.draw(pos_id, ind_id, Primitive::Triangle);  // Assignment 1.
         } else {
             r.draw(pos_id, ind_id, col_id, Primitive::Triangle);  // Assignment 2.

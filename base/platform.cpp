@@ -1,4 +1,4 @@
-// The only calls to the operating system: Windows first, then POSIX.
+// Calls the operating system for the terminal, signals and files: Windows first, then POSIX.
 #include "base/platform.hpp"
 
 #include <cstdlib>

@@ -1,4 +1,4 @@
-// Names from a file, fit for messages.
+// Makes names that come from a file fit to print in a message.
 #include "base/text.hpp"
 
 #include "base/platform.hpp"

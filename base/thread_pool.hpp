@@ -9,36 +9,6 @@
 
 namespace rst::platform {
 
-// No two calls with the same worker overlap.
-using Job = std::function<void(int job, int worker)>;
-
-// Jobs start in order. The first exception stops the rest, and reaches the caller as it is, which
-// not every pool of OpenCV's would see to.
-inline void run_on_pool(int jobs, int workers, const Job& work) {
-    std::atomic<int> next{0};
-    std::atomic<bool> failed{false};
-    std::exception_ptr failure;
-    const auto run = [&](const cv::Range& range) {
-        try {
-            for (int job = next++; job < jobs && !failed; job = next++) {
-                work(job, range.start);
-            }
-        } catch (...) {
-            if (!failed.exchange(true)) {
-                failure = std::current_exception();
-            }
-        }
-    };
-    if (const cv::Range all(0, std::min(jobs, workers)); all.size() > 1) {
-        cv::parallel_for_(all, run);
-    } else {
-        run(all);
-    }
-    if (failure) {
-        std::rethrow_exception(failure);
-    }
-}
-
 struct ThreadPool {
     // With 0 threads, as many as OpenCV would use.
     static ThreadPool of(int threads) {
@@ -46,10 +16,33 @@ struct ThreadPool {
     }
 
     int workers = 1;
-    // The benchmark puts a simulation of many cores here.
-    std::function<void(int jobs, int workers, const Job& work)> runner = run_on_pool;
 
-    void run(int jobs, const Job& work) const { runner(jobs, workers, work); }
+    // Jobs start in order, and no two calls with the same worker overlap. The first exception stops
+    // the rest, and reaches the caller as it is, which not every pool of OpenCV's would see to.
+    void run(int jobs, const std::function<void(int job, int worker)>& work) const {
+        std::atomic<int> next{0};
+        std::atomic<bool> failed{false};
+        std::exception_ptr failure;
+        const auto run = [&](const cv::Range& range) {
+            try {
+                for (int job = next++; job < jobs && !failed; job = next++) {
+                    work(job, range.start);
+                }
+            } catch (...) {
+                if (!failed.exchange(true)) {
+                    failure = std::current_exception();
+                }
+            }
+        };
+        if (const cv::Range all(0, std::min(jobs, workers)); all.size() > 1) {
+            cv::parallel_for_(all, run);
+        } else {
+            run(all);
+        }
+        if (failure) {
+            std::rethrow_exception(failure);
+        }
+    }
 
     // For code that need not tell the workers apart.
     void operator()(int jobs, const std::function<void(int job)>& work) const {

@@ -1,10 +1,8 @@
 // Races our rasterizer against llvmpipe, and prints the table.
 //
-//     draw_bench [more] [SCENE...]
+//     draw_bench [SCENE...]
 //
-// `more` gives the table of one sample, AVX2 and one thread. A SCENE is part of a scene's name.
-#include <hwy/targets.h>
-
+// A SCENE is part of a scene's name.
 #include <algorithm>
 #include <cstdlib>
 #include <functional>
@@ -35,12 +33,7 @@ void require_agreement(const Scene& scene, SamplePattern pattern, MesaScene& mes
     }
 }
 
-struct Row {
-    std::vector<double> milliseconds;
-    std::vector<double> ratios;
-};
-
-Row main_row(const Scene& scene) {
+void add_row(const Scene& scene, Table& table) {
     LoadedScene ours(scene, SamplePattern::Grid2x2, Kernel::Vector, race_threads);
     LoadedScene plain(scene, SamplePattern::Grid2x2, Kernel::Scalar);
     MesaScene msaa(scene, SamplePattern::Rotated);
@@ -52,37 +45,15 @@ Row main_row(const Scene& scene) {
     }
     const std::vector<double> t =
         race({frame_of(ours), frame_of(msaa), frame_of(twice), frame_of(plain)});
-    return {t, {std::min(t[1], t[2]) / t[0]}};
+    table.add(scene.name, t, {std::min(t[1], t[2]) / t[0]});
 }
 
-Row more_row(const Scene& scene) {
-    LoadedScene ours(scene, SamplePattern::Grid2x2, Kernel::Vector, race_threads);
-    LoadedScene avx2(scene, SamplePattern::Grid2x2, Kernel::Vector, race_threads);
-    LoadedScene one_thread(scene, SamplePattern::Grid2x2, Kernel::Vector, 1);
-    LoadedScene one_sample(scene, SamplePattern::Center, Kernel::Vector, race_threads);
-    MesaScene msaa(scene, SamplePattern::Rotated);
-    MesaScene twice(scene, SamplePattern::Grid2x2);
-    MesaScene single(scene, SamplePattern::Center);
-    require_agreement(scene, SamplePattern::Center, single);
-    const Frame held_to_avx2 = [&] {
-        hwy::DisableTargets(HWY_AVX2 - 1);  // The better targets have the lower bits.
-        avx2.frame();
-        hwy::DisableTargets(0);
-    };
-    const std::vector<double> t =
-        race({frame_of(one_sample), frame_of(single), held_to_avx2, frame_of(one_thread),
-              frame_of(ours), frame_of(msaa), frame_of(twice)});
-    return {{t[0], t[1], t[2], t[3]}, {t[1] / t[0], std::min(t[5], t[6]) / t[2], t[3] / t[4]}};
-}
-
-void print_table(const std::vector<std::string>& titles, Row (*row_of)(const Scene&),
-                 const std::vector<std::string>& wanted) {
-    Table table(titles);
+void print_table(const std::vector<std::string>& wanted) {
+    Table table({"ours", "llvmpipe 4x", "llvmpipe 2x2", "plain loop", "ratio"});
     const auto add = [&](const std::vector<std::function<Scene()>>& scenes) {
         for (const auto& make_scene : scenes) {
             if (const Scene scene = make_scene(); is_wanted(scene.name, wanted)) {
-                const Row row = row_of(scene);
-                table.add(scene.name, row.milliseconds, row.ratios);
+                add_row(scene, table);
             }
         }
     };
@@ -98,14 +69,7 @@ int main(int argc, char** argv) {
         setenv("LP_NUM_THREADS", std::to_string(race_threads).c_str(), 1);
         std::cout << "ours: " << vector_target() << "; peer: " << mesa_version() << "; "
                   << race_threads << " threads each\n";
-        if (argc > 1 && std::string(argv[1]) == "more") {
-            print_table({"1 sample", "llvmpipe 1", "AVX2", "1 thread", "ratio at 1", "ratio AVX2",
-                         "2 threads / 1"},
-                        more_row, {argv + 2, argv + argc});
-        } else {
-            print_table({"ours", "llvmpipe 4x", "llvmpipe 2x2", "plain loop", "ratio"}, main_row,
-                        {argv + 1, argv + argc});
-        }
+        print_table({argv + 1, argv + argc});
         return 0;
     } catch (const std::exception& error) {
         std::cerr << "\ndraw_bench: " << error.what() << "\n";

@@ -92,8 +92,8 @@ const Maps& EmbreeScene::cast(const Eigen::Matrix4f& view) {
     constexpr int band = 16;
     const Eigen::Matrix4f to_world = view.inverse();
     const cv::Size size = maps_.depth.size();
-    platform::run_on_pool(
-        (size.height + band - 1) / band, race_threads, [&](int job, int /*worker*/) {
+    platform::ThreadPool{race_threads}.run(
+        (size.height + band - 1) / band, [&](int job, int /*worker*/) {
             for (int x = 0; x < size.width; x += 4) {
                 for (int y = job * band; y < std::min((job + 1) * band, size.height); y += 4) {
                     cast_packet(x, y, to_world);

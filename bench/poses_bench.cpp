@@ -1,7 +1,5 @@
 // The memory that 1,000 poses of the bunny take; and the cost of a real lens, of a see-through
 // surface and of an overlay.
-#include <sys/resource.h>
-
 #include <iostream>
 
 #include "bench/race.hpp"
@@ -31,11 +29,6 @@ int main() {
                      [](std::size_t, Frame&) {});
     };
     batch(camera, all, 0, 20);
-    const auto peak_megabytes = [] {
-        rusage usage{};
-        getrusage(RUSAGE_SELF, &usage);
-        return static_cast<double>(usage.ru_maxrss) / 1e3;
-    };
     const double early = peak_megabytes();
     batch(camera, all, 0, count);
     std::cout << "peak memory: " << early << " MB after 20 poses, " << peak_megabytes()

@@ -1,24 +1,15 @@
-// How time and memory grow with the triangles, and whether memory grows with the frames.
-#include <sys/resource.h>
-
+// How time and memory grow with the triangles.
 #include <algorithm>
-#include <chrono>
 #include <iostream>
 #include <vector>
 
+#include "bench/race.hpp"
 #include "bench/scenes.hpp"
 
 namespace {
 
 using namespace rst;
 using namespace rst::bench;
-
-// Of the whole process, with the mesh in it. Linux counts in KiB.
-double peak_megabytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
-}
 
 // Turns the model once round, so that each frame spreads its triangles over the tiles anew.
 double median_milliseconds(LoadedScene& scene, int frames) {
@@ -27,11 +18,7 @@ double median_milliseconds(LoadedScene& scene, int frames) {
         const float angle = 6.283F * static_cast<float>(frame) / static_cast<float>(frames);
         scene.models[0].topLeftCorner<3, 3>() =
             Eigen::AngleAxisf(angle, Eigen::Vector3f::UnitX()).matrix();
-        const auto start = std::chrono::steady_clock::now();
-        scene.frame();
-        const std::chrono::duration<double, std::milli> time =
-            std::chrono::steady_clock::now() - start;
-        times.push_back(time.count());
+        times.push_back(milliseconds_of([&] { scene.frame(); }));
     }
     std::sort(times.begin(), times.end());
     return times[times.size() / 2];
@@ -42,43 +29,19 @@ struct Cost {
     double megabytes;
 };
 
-Cost measure(int triangles, int more_frames) {
+Cost measure(int triangles) {
     LoadedScene scene(sphere(triangles), SamplePattern::Grid2x2, Kernel::Vector, 2);
     const Cost cost{median_milliseconds(scene, 50), peak_megabytes()};
     std::cout << cv::format("%d triangles: %.1f ms a frame, peak %.0f MB\n", triangles,
                             cost.milliseconds, cost.megabytes);
-    if (more_frames > 0) {
-        median_milliseconds(scene, more_frames);
-        std::cout << cv::format("  after %d more frames: %.0f MB\n", more_frames, peak_megabytes());
-        scene.target.samples();
-        std::cout << cv::format("  with every sample kept: %.0f MB\n", peak_megabytes());
-    }
     return cost;
-}
-
-void deform_bunny() {
-    Scene scene = bunny();
-    scene.size = {640, 360};
-    LoadedScene loaded(scene, SamplePattern::Grid2x2, Kernel::Vector, 2);
-    for (int frame = 1; frame <= 2000; ++frame) {
-        for (Eigen::Vector3f& point : scene.positions) {
-            point.x() += 1e-4F * point.y();
-        }
-        loaded.target.update(loaded.positions, scene.positions);
-        loaded.frame();
-        if (frame == 20 || frame == 2000) {
-            std::cout << cv::format("a deforming bunny, after %d frames: %.0f MB\n", frame,
-                                    peak_megabytes());
-        }
-    }
 }
 
 }  // namespace
 
 int main() {
-    deform_bunny();
-    const Cost small = measure(1000000, 1000);
-    const Cost large = measure(10000000, 0);
+    const Cost small = measure(1000000);
+    const Cost large = measure(10000000);
     std::cout << cv::format("ten times the triangles: %.1fx the time, %.1fx the memory\n",
                             large.milliseconds / small.milliseconds,
                             large.megabytes / small.megabytes);

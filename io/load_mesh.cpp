@@ -13,14 +13,9 @@ namespace {
 struct Format {
     std::string_view extension;
     RawMesh (*read)(const std::filesystem::path&, Report&);
-    bool (*is_built_in)();
     /// Null if the format names no other files.
     void (*report_files)(const std::filesystem::path&, Report&);
 };
-
-bool always() {
-    return true;
-}
 
 void report_pictures(const std::filesystem::path& path, Report& report) {
     io::FileFinder(report).report_pictures_in(read_whole(path), path.parent_path());
@@ -34,16 +29,16 @@ void report_pictures_in_header(const std::filesystem::path& path, Report& report
 }
 
 constexpr std::array<Format, 10> formats{{
-    {"obj", io::read_obj, always, io::report_files_of_obj},
-    {"ply", io::read_ply, always, report_pictures_in_header},
-    {"stl", io::read_stl, always, nullptr},
-    {"off", io::read_off, always, nullptr},
-    {"gltf", io::read_gltf, io::has_gltf_reader, io::report_files_of_gltf},
-    {"glb", io::read_gltf, io::has_gltf_reader, io::report_files_of_gltf},
-    {"fbx", io::read_with_assimp, io::has_assimp, report_pictures},
-    {"dae", io::read_with_assimp, io::has_collada_reader, report_pictures},
-    {"3ds", io::read_with_assimp, io::has_assimp, report_pictures},
-    {"3mf", io::read_3mf, io::has_3mf_reader, nullptr},
+    {"obj", io::read_obj, io::report_files_of_obj},
+    {"ply", io::read_ply, report_pictures_in_header},
+    {"stl", io::read_stl, nullptr},
+    {"off", io::read_off, nullptr},
+    {"gltf", io::read_gltf, io::report_files_of_gltf},
+    {"glb", io::read_gltf, io::report_files_of_gltf},
+    {"fbx", io::read_with_assimp, report_pictures},
+    {"dae", io::read_with_assimp, report_pictures},
+    {"3ds", io::read_with_assimp, report_pictures},
+    {"3mf", io::read_3mf, nullptr},
 }};
 
 const Format* find_format(const std::filesystem::path& path) {
@@ -106,13 +101,7 @@ bool is_model_path(const std::filesystem::path& path) {
 }
 
 std::vector<std::string> model_formats() {
-    std::vector<std::string> extensions;
-    for (const Format& format : formats) {
-        if (format.is_built_in()) {
-            extensions.emplace_back(format.extension);
-        }
-    }
-    return extensions;
+    return {RST_MODEL_FORMATS};  // CMake knows which libraries were found.
 }
 
 }  // namespace rst

@@ -18,19 +18,15 @@ RawMesh read_stl(const std::filesystem::path& path, Report& report);
 
 /// Reads glTF 2 and GLB, and hands version 1 to Assimp.
 RawMesh read_gltf(const std::filesystem::path& path, Report& report);
-bool has_gltf_reader();
 
 /// A reader that this build lacks throws an error that says what to install.
 RawMesh read_3mf(const std::filesystem::path& path, Report& report);
-bool has_3mf_reader();
 
 /// Reads FBX, Collada or 3DS.
 RawMesh read_with_assimp(const std::filesystem::path& path, Report& report);
 /// Assimp reads glTF 1 too. `buffers` has the bytes of each file, by its URI.
 RawMesh read_gltf_1(const std::filesystem::path& path, std::map<std::string, std::string> buffers,
                     Report& report);
-bool has_assimp();
-bool has_collada_reader();
 
 /// These report the files that a model names without parsing it, so they are quick, and a damaged
 /// model hides none.

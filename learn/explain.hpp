@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "learn/language.hpp"
 #include "learn/shaders.hpp"
+#include "learn/text.hpp"
 #include "rasterizer.hpp"
 
 namespace rst::learn {

@@ -1,4 +1,4 @@
-// A sentence in both languages.
+// Sentences for students and teachers, each in English and in Chinese.
 #pragma once
 
 #include <iomanip>
@@ -6,9 +6,9 @@
 #include <sstream>
 #include <string>
 
-#include "learn/language.hpp"
-
 namespace rst::learn {
+
+enum class Language { English, Chinese };
 
 // Numbers get one decimal.
 template <typename... Parts>

@@ -6,7 +6,6 @@
 #include "base/input.hpp"
 #include "base/text.hpp"
 #include "mesh/bounds.hpp"
-#include "mesh/materials.hpp"
 #include "mesh/triangulate.hpp"
 #include "mesh/twins.hpp"
 #include "mesh/vertices.hpp"

@@ -1,5 +1,6 @@
-// Textures' coordinates, which colour wins, and opacities that mean nothing.
-#include "mesh/materials.hpp"
+// Settles what a file's materials leave open: whether a texture has coordinates, whether the
+// material or the vertices give the colour, and whether an opacity is meant.
+#include "mesh/raw_mesh.hpp"
 
 #include "base/text.hpp"
 

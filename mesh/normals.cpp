@@ -1,4 +1,5 @@
-// Joins the faces round a point into groups, and gives each group its weighted mean.
+// Computes vertex normals: it joins the faces round a point into groups, and gives each group the
+// weighted mean of their normals.
 #include "mesh/normals.hpp"
 
 #include <cmath>

@@ -1,4 +1,5 @@
-// From linear light to the stored values that the rasterizer works on.
+// Converts a glTF material, whose factors are linear light, to the sRGB values that the rasterizer
+// works on.
 #include "mesh/pbr.hpp"
 
 #include <algorithm>

@@ -205,4 +205,7 @@ inline float color_scale(const std::vector<Eigen::Vector3f>& colors) {
     return are_mostly_above(colors, 2, 16) ? 1 : 255;
 }
 
+/// A step of build_mesh: it makes the materials drawable.
+void settle_materials(RawMesh& raw, Report& report);
+
 }  // namespace rst

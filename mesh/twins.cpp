@@ -1,5 +1,6 @@
-// Each position is hashed to a point in a plane of integers. There, a face's signed area depends
-// only on its outline, and its twin's is the negative.
+// Finds faces that are modelled once for each side. Each position is hashed to a point in a plane
+// of integers. There, a face's signed area depends only on its outline, and its twin's is the
+// negative.
 #include "mesh/twins.hpp"
 
 #include <algorithm>

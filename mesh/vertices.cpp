@@ -1,4 +1,5 @@
-// Each thread splits a span of the points into vertices, and the spans are then joined in order.
+// Splits a mesh's points into vertices, where their corners differ in normal, colour or UV. Each
+// thread takes a span of the points, and the spans are then joined in order.
 #include "mesh/vertices.hpp"
 
 #include <algorithm>

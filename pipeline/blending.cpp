@@ -122,7 +122,7 @@ Color blended(std::vector<Layer>& layers, Color below) {
 }
 
 void blend(const std::vector<ClippedTriangle>& triangles, const SampleBuffers& samples,
-           const ForEach& for_each) {
+           const platform::ThreadPool& pool) {
     if (triangles.empty()) {
         return;
     }
@@ -137,7 +137,7 @@ void blend(const std::vector<ClippedTriangle>& triangles, const SampleBuffers& s
         }
     }
     std::vector<std::vector<Color>> results(count);
-    for_each(count, [&](int i) {
+    pool(count, [&](int i) {
         if (!members[i].empty()) {
             Band band(samples, i * band_rows);
             for (const ClippedTriangle* clipped : members[i]) {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "base/thread_pool.hpp"
 #include "pipeline/clip.hpp"
-#include "pipeline/for_each.hpp"
 
 namespace rst::pipeline {
 
@@ -22,6 +22,6 @@ Color blended(std::vector<Layer>& layers, Color below);
 // Blends the triangles, which may come in any order, over the samples. If a shader throws, the
 // samples are left as they were.
 void blend(const std::vector<ClippedTriangle>& triangles, const SampleBuffers& samples,
-           const ForEach& for_each = plain_loop);
+           const platform::ThreadPool& pool = {});
 
 }  // namespace rst::pipeline

@@ -77,7 +77,6 @@ public:
         : positions_(std::move(positions)), indices_(std::move(indices)) {}
 
     const Eigen::Vector3f* positions() const { return positions_->data(); }
-    int position_count() const { return static_cast<int>(positions_->size()); }
     const IndexBuffer& indices() const { return *indices_; }
     const Derived& derived() const { return derived_; }
 

@@ -20,7 +20,8 @@ int to_subpixels(float coordinate) {
 }  // namespace
 
 // A counting sort, in bands of the frame's rows.
-SamplePositions::SamplePositions(cv::Mat2f map_points, cv::Size frame, const ForEach& for_each)
+SamplePositions::SamplePositions(cv::Mat2f map_points, cv::Size frame,
+                                 const platform::ThreadPool& pool)
     : points(std::move(map_points)),
       x(1, static_cast<int>(points.total()) + spares * frame.height),
       y(x.size()),
@@ -33,7 +34,7 @@ SamplePositions::SamplePositions(cv::Mat2f map_points, cv::Size frame, const For
         int row, begin, end;
     };
     std::array<std::array<std::vector<Run>, bands>, bands> runs;
-    for_each(bands, [&](int part) {
+    pool(bands, [&](int part) {
         for (int row = points.rows * part / bands; row < points.rows * (part + 1) / bands; ++row) {
             const cv::Vec2f* const own = points[row];
             for (int begin = 0, end = 1; begin < points.cols; begin = end++) {
@@ -61,7 +62,7 @@ SamplePositions::SamplePositions(cv::Mat2f map_points, cv::Size frame, const For
             }
         }
     }
-    for_each(bands, [&](int band) {
+    pool(bands, [&](int band) {
         const auto for_each_point = [&, all = starts[0], step = starts.cols](const auto& visit) {
             for (const auto& part : runs) {
                 for (const auto [row, begin, end] : part[band]) {

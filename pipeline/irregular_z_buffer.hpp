@@ -5,8 +5,8 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
+#include "base/thread_pool.hpp"
 #include "pipeline/clip.hpp"
-#include "pipeline/for_each.hpp"
 #include "pipeline/map_writer.hpp"
 
 namespace rst::pipeline {
@@ -15,7 +15,7 @@ namespace rst::pipeline {
 struct SamplePositions {
     // For each pixel of the maps, a point inside the frame, counted from its first pixel's centre;
     // or `nowhere`, if the pixel sees nothing.
-    SamplePositions(cv::Mat2f map_points, cv::Size frame, const ForEach& for_each = plain_loop);
+    SamplePositions(cv::Mat2f map_points, cv::Size frame, const platform::ThreadPool& pool = {});
 
     PixelBox pixels_in(cv::Range rows) const {
         return {0, rows.start, starts.cols - 2, rows.end - 1};

@@ -1,4 +1,5 @@
-// A part's material is read by the rules of the format that it came from.
+// Binds the parts of a mesh that Python builds from arrays. A part's material is read by the rules
+// of the format that it came from.
 #include "python/mesh_parts.hpp"
 
 #include <pybind11/stl.h>

@@ -1,4 +1,5 @@
-// Each type's fields are listed once, for both ways.
+// Turns a mesh into plain Python values and back, for pickle. Each type's fields are listed once,
+// for both ways.
 #include "python/mesh_state.hpp"
 
 #include <pybind11/stl.h>

@@ -1,4 +1,4 @@
-// rst101._core: the library's calls, as they are. The package's Python files check shapes and take
+// Binds the library's calls as rst101._core. The package's Python files check shapes and take
 // locks.
 #include <pybind11/stl.h>
 

@@ -1,4 +1,5 @@
-// One pass for the colour and one for the rasterizer's maps, from which the other maps follow.
+// Reads a Frame from a rasterizer: the colour in one pass, and in another the rasterizer's own
+// maps, from which the other maps follow.
 #include "scene/frame_reader.hpp"
 
 #include <algorithm>
@@ -51,7 +52,8 @@ bool has_detail(const Frame& frame, int wanted) {
 
 }  // namespace
 
-void configure(rasterizer& target, const Scene::Settings& settings) {
+void FrameReader::render(rasterizer& target, const Scene::Settings& settings,
+                         const std::function<void(Primitive)>& draw, int wanted, Frame& frame) {
     check_settings(settings);
     target.set_background(settings.background);
     target.set_sample_pattern(settings.sample_pattern);
@@ -59,6 +61,15 @@ void configure(rasterizer& target, const Scene::Settings& settings) {
     target.set_kernel(settings.kernel);
     target.set_threads(settings.threads);
     target.set_affine(settings.interpolation == Interpolation::Affine);
+    // Lines have no depth, so a wireframe's maps are those of its faces.
+    const int of_lines = settings.wireframe ? wanted & any_color : 0;
+    for (const auto& [primitive, maps] :
+         {std::pair(Primitive::Triangle, wanted & ~of_lines), {Primitive::Line, of_lines}}) {
+        if (maps != 0) {
+            draw(primitive);
+            read(target, maps, platform::ThreadPool::of(settings.threads), frame);
+        }
+    }
 }
 
 void FrameReader::read(rasterizer& source, int wanted, const platform::ThreadPool& pool,

@@ -11,10 +11,6 @@
 
 namespace rst {
 
-// Gives the rasterizer the settings that hold for a whole frame, and clears it. Throws
-// std::invalid_argument for any bad one.
-void configure(rasterizer& target, const Scene::Settings& settings);
-
 // One thread's. It keeps its memory from one frame to the next.
 class FrameReader {
 public:
@@ -23,10 +19,12 @@ public:
     PointBuffer points;
     std::shared_ptr<const Lens> lens;  // It may be null, unless Frame::Points is wanted.
 
-    // As Scene::render.
-    void read(rasterizer& source, int wanted, const platform::ThreadPool& pool, Frame& frame);
+    // As Scene::render. It configures the target, and calls `draw` to clear it and draw there.
+    void render(rasterizer& target, const Scene::Settings& settings,
+                const std::function<void(Primitive)>& draw, int wanted, Frame& frame);
 
 private:
+    void read(rasterizer& source, int wanted, const platform::ThreadPool& pool, Frame& frame);
     void read_color(rasterizer& source, bool has_alpha, const platform::ThreadPool& pool,
                     Frame& frame);
     void read_maps(rasterizer& source, int wanted, const platform::ThreadPool& pool, Frame& frame);

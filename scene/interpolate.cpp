@@ -1,9 +1,10 @@
-// Mixes three rows of the values by each pixel's barycentrics.
+// Spreads values from a mesh's vertices over its pixels, by each pixel's barycentrics.
 #include "scene/interpolate.hpp"
 
 #include <stdexcept>
 #include <string>
 
+#include "base/pose.hpp"
 #include "mesh/deformer.hpp"
 
 namespace rst {
@@ -14,11 +15,9 @@ void interpolate_over(const Frame& frame, int object, const Mesh& mesh, const cv
         return !map.empty() && map.dims == 2 && map.type() == type &&
                map.size() == frame.object_ids.size();
     };
-    if (!fits(frame.object_ids, CV_32SC1) || !fits(frame.triangle_ids, CV_32SC1) ||
-        !fits(frame.barycentrics, CV_32FC3)) {
-        throw std::invalid_argument(
-            "frame: it needs its object_ids, triangle_ids and barycentrics");
-    }
+    check_argument(fits(frame.object_ids, CV_32SC1) && fits(frame.triangle_ids, CV_32SC1) &&
+                       fits(frame.barycentrics, CV_32FC3),
+                   "frame", "it needs its object_ids, triangle_ids and barycentrics");
     if (values.empty() || values.dims > 2 || values.depth() != CV_32F ||
         static_cast<std::size_t>(values.rows) != file_vertex_count(mesh)) {
         throw std::invalid_argument("values: give floats, in a row for each of the mesh's " +
@@ -26,10 +25,8 @@ void interpolate_over(const Frame& frame, int object, const Mesh& mesh, const cv
     }
     const int count = values.cols * values.channels();
     const cv::Size size = frame.object_ids.size();
-    if (1LL * size.width * count > INT32_MAX) {
-        throw std::invalid_argument(
-            "values: the frame's width times their columns is past the limit of 2^31");
-    }
+    check_argument(1LL * size.width * count <= INT32_MAX, "values",
+                   "the frame's width times their columns is past the limit of 2^31");
     count <= CV_CN_MAX ? result.create(size, CV_32FC(count))
                        : result.create(size.height, size.width * count, CV_32FC1);
     pool.run_rows(size.height, [&](int y) {

@@ -1,4 +1,5 @@
-// Fits a pinhole's frame round the rays.
+// Draws through a distorting lens by way of a pinhole camera, whose frame it fits round the lens's
+// rays.
 #include "scene/lens.hpp"
 
 #include <algorithm>

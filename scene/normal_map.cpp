@@ -1,5 +1,5 @@
-// Mixes a file's normals by the barycentrics. Without those, it is the face's own, which agrees
-// with the depth.
+// Makes the map of normals. It mixes a file's own normals by the barycentrics, and otherwise takes
+// the face's normal, which agrees with the depth.
 #include "scene/normal_map.hpp"
 
 #include <Eigen/Geometry>

@@ -83,17 +83,10 @@ void SceneWorker::render(const Source& source, const Eigen::Matrix4d& pose,
     } else if (color == 0) {
         settings.sample_pattern = SamplePattern::Center;  // The plain loop draws in any case.
     }
-    configure(*target_, settings);
-    const platform::ThreadPool pool = platform::ThreadPool::of(settings.threads);
-    // Lines have no depth, so a wireframe's maps are those of its faces.
-    const int of_lines = settings.wireframe ? color : 0;
-    for (const auto& [primitive, maps] :
-         {std::pair(Primitive::Triangle, wanted & ~of_lines), {Primitive::Line, of_lines}}) {
-        if (maps != 0) {
-            draw_objects(source, pose, settings, primitive);
-            reader_.read(*target_, maps, pool, frame);
-        }
-    }
+    reader_.render(
+        *target_, settings,
+        [&](Primitive primitive) { draw_objects(source, pose, settings, primitive); }, wanted,
+        frame);
 }
 
 void SceneWorker::draw_objects(const Source& source, const Eigen::Matrix4d& pose,

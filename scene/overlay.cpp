@@ -1,8 +1,8 @@
-// A picture over a photograph.
+// Puts a rendered frame with alpha over a photograph.
 #include <stdexcept>
 
 #include "base/thread_pool.hpp"
-#include "scene/scene.hpp"
+#include "scene/checks.hpp"
 
 namespace rst {
 namespace {
@@ -15,20 +15,15 @@ bool are_eight_empty(const uchar* bgra) {
 }  // namespace
 
 void overlay(const cv::Mat& color_with_alpha, double opacity, cv::Mat& photograph) {
-    if (color_with_alpha.type() != CV_8UC4) {
-        throw std::invalid_argument("color: it needs its alpha");
-    }
-    if (photograph.type() != CV_8UC3) {
-        throw std::invalid_argument("photograph: it must have three channels of 8 bits");
-    }
+    check_argument(color_with_alpha.type() == CV_8UC4, "color", "it needs its alpha");
+    check_argument(photograph.type() == CV_8UC3, "photograph",
+                   "it must have three channels of 8 bits");
     if (photograph.size() != color_with_alpha.size()) {
         throw std::invalid_argument(cv::format("photograph: it is %dx%d, but the frame is %dx%d",
                                                photograph.cols, photograph.rows,
                                                color_with_alpha.cols, color_with_alpha.rows));
     }
-    if (!(opacity >= 0 && opacity <= 1)) {
-        throw std::invalid_argument("opacity: it runs from 0 to 1");
-    }
+    check_argument(opacity >= 0 && opacity <= 1, "opacity", "it runs from 0 to 1");
     const auto mix = [&](int above, int alpha, int below) {
         return cv::saturate_cast<uchar>(below + opacity * alpha / 255 * (above - below));
     };

@@ -1,4 +1,5 @@
-// Projects a run of points into bands of rows, and then draws each band while it is in the cache.
+// Draws point clouds: it projects a run of points into bands of rows, and then draws each band
+// while it is in the cache.
 #include "scene/points.hpp"
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// Newton's method. cv::undistortPoints stops short of the ray on a strong lens.
+// Finds the ray of each pixel of a distorting lens by Newton's method, as cv::undistortPoints stops
+// short of it on a strong lens.
 #include "scene/rays.hpp"
 
 #include <Eigen/Geometry>

@@ -12,7 +12,7 @@ mesa_packages=(libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri g
 window_packages=(xvfb xauth xdotool openbox wmctrl imagemagick)
 python_packages=(python3-dev pybind11-dev python3-numpy python3-pytest)
 test_packages=(libgtest-dev "${python_packages[@]}" "${window_packages[@]}" "${mesa_packages[@]}")
-peer_packages=(libtinyobjloader-dev libembree-dev)
+peer_packages=(libembree-dev)
 conda_packages=(python pip scikit-build-core pybind11 numpy cxx-compiler cmake ninja eigen libopencv libhwy)
 mingw_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev)
 

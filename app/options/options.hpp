@@ -12,8 +12,8 @@
 
 #include "app/options/anti_aliasing.hpp"
 #include "learn/course_scene.hpp"
-#include "learn/language.hpp"
 #include "learn/shaders.hpp"
+#include "learn/text.hpp"
 #include "scene/scene.hpp"
 
 namespace rst::app {

@@ -1,4 +1,4 @@
-// Gives each number with the digits that are known of it.
+// Prints what --info says of a model, and gives each number only the digits that are known.
 #include "app/output/model_info.hpp"
 
 #include <cmath>

@@ -122,19 +122,6 @@ void Subject::fit_shaders_to(const View& view) {
     }
 }
 
-// Lines have no depth, so a wireframe's maps are those of its faces.
-void Subject::render_homework(View view, int wanted, Frame& frame) {
-    const int of_lines = view.settings.wireframe ? wanted & color_maps : 0;
-    configure(*homework_, view.settings);
-    for (const auto& [as_lines, maps] : {std::pair(false, wanted & ~of_lines), {true, of_lines}}) {
-        if (maps != 0) {
-            view.settings.wireframe = as_lines;
-            draw_homework_(view, buffers_);
-            reader_.read(*homework_, maps, platform::ThreadPool::of(view.settings.threads), frame);
-        }
-    }
-}
-
 int Subject::over_backdrop(int wanted) const {
     const bool has_alpha = options_.backdrop.photograph ||
                            (options_.backdrop.transparent && (wanted & Frame::Alpha) != 0);
@@ -152,8 +139,12 @@ void Subject::lay_over_photograph(int wanted, Frame& frame) const {
 
 void Subject::render(const View& view, int wanted, Frame& frame) {
     fit_shaders_to(view);
-    homework_ != nullptr ? render_homework(view, over_backdrop(wanted), frame)
-                         : scene_.render(view.camera(), over_backdrop(wanted), frame);
+    if (homework_ != nullptr) {
+        const auto draw = [&](Primitive primitive) { draw_homework_(view, primitive, buffers_); };
+        reader_.render(*homework_, view.settings, draw, over_backdrop(wanted), frame);
+    } else {
+        scene_.render(view.camera(), over_backdrop(wanted), frame);
+    }
     if (view.shows_black_edge() && (wanted & color_maps) != 0) {
         frame.color = learn::black_edge_picture(last_frame());
         if (lens_ != nullptr) {

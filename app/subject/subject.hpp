@@ -26,7 +26,8 @@ public:
 
     // From now on, `draw` makes each frame in `target`. It is given the cow or the floor as buffers
     // of that rasterizer, and for the triangles, buffers with no parts.
-    using DrawHomework = std::function<void(const View& view, const MeshBuffers& mesh)>;
+    using DrawHomework =
+        std::function<void(const View& view, Primitive primitive, const MeshBuffers& mesh)>;
     void draw_with(rasterizer& target, DrawHomework draw);
 
     const View& first_view() const { return first_view_; }
@@ -47,7 +48,6 @@ public:
 
 private:
     void fit_shaders_to(const View& view);
-    void render_homework(View view, int wanted, Frame& frame);
     int over_backdrop(int wanted) const;
     void lay_over_photograph(int wanted, Frame& frame) const;
 

@@ -30,9 +30,6 @@ struct View {
     Scene::Settings settings;
     AntiAliasing anti_aliasing = AntiAliasing::Grid2x2;  // It decides the settings' pattern.
 
-    Primitive primitive() const {
-        return settings.wireframe ? Primitive::Line : Primitive::Triangle;
-    }
     // Whether the picture comes from the black-edge algorithm, and so has no samples.
     bool shows_black_edge() const {
         return anti_aliasing == AntiAliasing::Coverage && !settings.wireframe;

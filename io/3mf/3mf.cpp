@@ -298,8 +298,4 @@ RawMesh read_3mf(const std::filesystem::path& path, Report& report) {
     return three_mf::Reader(path, report).read();
 }
 
-bool has_3mf_reader() {
-    return true;
-}
-
 }  // namespace rst::io

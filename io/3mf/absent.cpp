@@ -9,8 +9,4 @@ RawMesh read_3mf(const std::filesystem::path& /*path*/, Report& /*report*/) {
         "libzip-dev on Debian) and build again, or export the model as OBJ, PLY or STL");
 }
 
-bool has_3mf_reader() {
-    return false;
-}
-
 }  // namespace rst::io

@@ -15,12 +15,4 @@ RawMesh read_gltf_1(const std::filesystem::path& /*path*/,
     throw ReadError("it is not glTF 2, and version 1 needs Assimp; export it again");
 }
 
-bool has_collada_reader() {
-    return false;
-}
-
-bool has_assimp() {
-    return false;
-}
-
 }  // namespace rst::io

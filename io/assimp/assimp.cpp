@@ -95,8 +95,4 @@ RawMesh read_gltf_1(const std::filesystem::path& path, std::map<std::string, std
         path, {assimp::Format::Gltf, extension, std::move(bytes), std::move(buffers)}, report);
 }
 
-bool has_assimp() {
-    return true;
-}
-
 }  // namespace rst::io

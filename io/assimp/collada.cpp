@@ -198,8 +198,4 @@ Origins mend_collada(std::string& text) {
 
 }  // namespace assimp
 
-bool has_collada_reader() {
-    return true;
-}
-
 }  // namespace rst::io

@@ -10,8 +10,4 @@ assimp::Origins assimp::mend_collada(std::string& /*text*/) {
         "build again, or export the model as OBJ, PLY or STL");
 }
 
-bool has_collada_reader() {
-    return false;
-}
-
 }  // namespace rst::io

@@ -1,4 +1,5 @@
-// Assimp files the same thing under different keys, and in different units, for each format.
+// Copies materials out of Assimp's scene. Assimp files the same value under different keys, and in
+// different units, for each format.
 #include "io/assimp/materials.hpp"
 
 #include "base/srgb.hpp"

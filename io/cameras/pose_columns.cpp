@@ -1,5 +1,5 @@
-// A column's name is a stem and a place, as in rvec_x, t2 or R[1][2]. Those of one stem belong
-// together.
+// Finds a pose among a table's columns. A column's name is a stem and a place, as in rvec_x, t2 or
+// R[1][2], and the columns of one stem belong together.
 #include "io/cameras/pose_columns.hpp"
 
 #include <map>

@@ -14,8 +14,4 @@ void report_files_of_gltf(const std::filesystem::path& path, Report& report) {
     FileFinder(report).report_pictures_in(read_whole(path), path.parent_path());
 }
 
-bool has_gltf_reader() {
-    return false;
-}
-
 }  // namespace rst::io

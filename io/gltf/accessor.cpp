@@ -1,4 +1,4 @@
-// Dense, sparse, strided and quantized accessors.
+// Reads the numbers of glTF's accessors, which may be dense, sparse, strided or quantized.
 #include "io/gltf/accessor.hpp"
 
 #include <algorithm>

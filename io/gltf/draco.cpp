@@ -1,4 +1,4 @@
-// KHR_draco_mesh_compression.
+// Decodes a primitive that is compressed with KHR_draco_mesh_compression.
 #include <draco/compression/decode.h>
 
 #include <stdexcept>

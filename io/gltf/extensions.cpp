@@ -1,4 +1,5 @@
-// Where there are textures, each texel is worked out, in a new one.
+// Folds glTF's specular and transmission extensions into a material's base colour and opacity.
+// Where they have textures, it works out a new texture, texel by texel.
 #include "io/gltf/extensions.hpp"
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// Buffers are read at their first use, so one that holds only animation may even be missing.
+// Opens a glTF or GLB file. It reads each buffer at its first use, so a buffer that holds only
+// animation may be missing.
 #include "io/gltf/file.hpp"
 
 #include <array>

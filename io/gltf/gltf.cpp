@@ -354,8 +354,4 @@ void report_files_of_gltf(const std::filesystem::path& path, Report& report) {
     gltf::report_uris(text, path.parent_path(), report);
 }
 
-bool has_gltf_reader() {
-    return true;
-}
-
 }  // namespace rst::io

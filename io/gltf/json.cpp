@@ -1,4 +1,4 @@
-// The only file that compiles nlohmann-json.
+// Parses JSON with nlohmann-json. That library is slow to compile, so no other file includes it.
 #include "io/gltf/json.hpp"
 
 #include <algorithm>

@@ -1,5 +1,5 @@
-// Base colour, alpha, emission and sampling. What only changes how light is reflected is passed
-// over.
+// Reads the base colour, alpha, emission and samplers of glTF's materials. It passes over what only
+// changes how light is reflected.
 #include "io/gltf/materials.hpp"
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// EXT_meshopt_compression. The library asserts that its arguments are in range, so that is checked.
+// Decodes a buffer view that is compressed with EXT_meshopt_compression. The library only asserts
+// that its arguments are in range, so they are checked here.
 #include <meshoptimizer.h>
 
 #include "base/report.hpp"

@@ -1,4 +1,5 @@
-// Walks the nodes without recursion, as chains of them can be long.
+// Works out where glTF's nodes put each mesh. It walks them without recursion, as chains of them
+// can be long.
 #include "io/gltf/nodes.hpp"
 
 #include <numeric>

@@ -1,4 +1,5 @@
-// Takes values from Draco's data or from accessors, and checks that they fit each other.
+// Reads a glTF primitive's vertices and indices, from Draco's data or from accessors, and checks
+// that they fit each other.
 #include "io/gltf/primitive.hpp"
 
 #include <algorithm>

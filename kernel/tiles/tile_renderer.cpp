@@ -80,7 +80,7 @@ bool TileRenderer::bin(const Pass& pass, cv::Rect region, std::int64_t max_bytes
     const auto workers = static_cast<int>(stores_.size());
     const auto jobs = static_cast<int>(std::min<std::int64_t>(total, std::int64_t{8} * workers));
     std::atomic<std::int64_t> bytes_left{max_bytes};
-    pool_.runner(jobs, workers, [&](int job, int worker) {
+    platform::ThreadPool{workers}.run(jobs, [&](int job, int worker) {
         Binner binner(vector_code()->vertices, stores_[worker], pass.layout, region, bytes_left);
         std::int64_t next = total * job / jobs;
         auto after = std::upper_bound(clusters_before_.begin(), clusters_before_.end(), next);

@@ -10,7 +10,7 @@
 
 #include "learn/course_scene.hpp"
 #include "learn/cow.hpp"
-#include "learn/language.hpp"
+#include "learn/text.hpp"
 
 namespace rst::learn {
 

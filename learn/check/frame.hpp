@@ -37,12 +37,6 @@ inline cv::Mat difference(const cv::Mat& a, const cv::Mat& b) {
     return largest;
 }
 
-inline bool is_grey(const cv::Mat& picture) {
-    cv::Mat grey;
-    cv::cvtColor(largest_channel(picture), grey, cv::COLOR_GRAY2BGR);
-    return cv::countNonZero(difference(picture, grey)) == 0;
-}
-
 // Non-zero where a pixel and its eight neighbours are not all of one colour.
 inline cv::Mat edge_mask(const cv::Mat& picture) {
     cv::Mat brightest;

@@ -2,7 +2,6 @@
 // because the decoders allocate whatever a header claims, and print their own complaints.
 #include <cstdint>
 #include <cstdlib>
-#include <fstream>
 #include <opencv2/imgcodecs.hpp>
 #include <stdexcept>
 #include <string>
@@ -31,26 +30,6 @@ std::runtime_error not_the_frame(const std::string& cause) {
 
 std::runtime_error damaged() {
     return not_the_frame("the file is damaged or cut short");
-}
-
-std::string read_bytes(const fs::path& path) {
-    std::error_code error;
-    if (fs::status(path, error).type() == fs::file_type::not_found) {
-        throw std::runtime_error("there is no such file; check the name and the folder");
-    }
-    if (!error && !fs::is_regular_file(path, error)) {
-        throw std::runtime_error("this is not an ordinary file; name the picture itself");
-    }
-    const std::uintmax_t size = fs::file_size(path, error);
-    if (!error && size > largest_file_bytes) {
-        throw not_the_frame("the file is too large: the limit is 140 MB");
-    }
-    std::string bytes(error ? 0 : size, '\0');
-    std::ifstream file(path, std::ios::binary);
-    if (error || !file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()))) {
-        throw std::runtime_error("the file cannot be read; check its permissions");
-    }
-    return bytes;
 }
 
 std::string_view slice(std::string_view bytes, std::size_t start, std::size_t length) {
@@ -113,7 +92,10 @@ StudentPicture decode(std::string bytes) {
 
 StudentPicture read_student_picture(const fs::path& path) {
     try {
-        return decode(read_bytes(path));
+        if (readable_size(path) > largest_file_bytes) {
+            throw not_the_frame("the file is too large: the limit is 140 MB");
+        }
+        return decode(read_whole(path));
     } catch (const std::runtime_error& error) {
         throw std::runtime_error("cannot check '" + path.u8string() + "': " + error.what());
     }

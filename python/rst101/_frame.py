@@ -50,7 +50,7 @@ class Frame:
 
     def __init__(self, maps: dict[str, NDArray[Any]]) -> None:
         vars(self).update(maps)
-        vars(self).pop("_is_uniform", None)
+        vars(self).pop("_is_empty", None)
         if "mask" in maps:
             self.mask = maps["mask"].view(np.bool_)
 

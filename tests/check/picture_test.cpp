@@ -90,8 +90,8 @@ TEST_F(StudentFile, DamageIsReportedWithoutTheDecodersOwnComplaints) {
 }
 
 TEST_F(StudentFile, WhatIsNotAPictureIsRefusedWithTheCause) {
-    EXPECT_TRUE(refused(folder / "absent.png", "no such file"));
-    EXPECT_TRUE(refused(folder, "not an ordinary file"));
+    EXPECT_TRUE(refused(folder / "absent.png", "No such file"));
+    EXPECT_TRUE(refused(folder, "it is a folder"));
     EXPECT_TRUE(refused(saved(""), "empty"));
     EXPECT_TRUE(refused(saved("int main() {}"), "not a PNG, BMP or JPEG"));
 }

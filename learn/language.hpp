@@ -1,8 +1,0 @@
-// The languages that --check and --explain speak.
-#pragma once
-
-namespace rst::learn {
-
-enum class Language { English, Chinese };
-
-}  // namespace rst::learn
