@@ -84,7 +84,7 @@ private:
     pipeline::FrameLayout layout_;  // The width, the height, and where a pixel's samples lie.
 
 public:
-    // What we add. docs/library.md has the rules, and readback/ most of the code.
+    // What we add. docs/rasterizer.md has the rules, and readback/ most of the code.
 
     rasterizer(rasterizer&& other) noexcept;
     rasterizer& operator=(rasterizer&& other) noexcept;

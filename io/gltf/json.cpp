@@ -1,4 +1,5 @@
 // Parses JSON with nlohmann-json. That library is slow to compile, so no other file includes it.
+// tinygltf would refuse meshopt's buffers, and a whole file for a fault in its cameras.
 #include "io/gltf/json.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-# One libFuzzer target a reader. docs/models.md says how to run them.
+# One libFuzzer target a reader. docs/building.md says how to run them.
 foreach(format obj ply stl gltf)
   add_executable(fuzz_${format} fuzz_reader.cpp)
   target_compile_definitions(fuzz_${format} PRIVATE RST_FUZZ_FORMAT="${format}")
