@@ -8,6 +8,7 @@
 #include "base/transforms.hpp"
 #include "io/pictures/textures.hpp"
 #include "learn/course_scene.hpp"
+#include "learn/text.hpp"
 
 namespace rst::learn {
 namespace {
@@ -16,9 +17,16 @@ namespace fs = std::filesystem;
 
 constexpr const char* model_name = "spot_triangulated_good.obj";
 constexpr std::array map_names{"spot_texture.png", "hmap.jpg"};
-constexpr const char* what_is_needed =
-    "It needs spot_triangulated_good.obj, spot_texture.png and hmap.jpg, which are in models/spot "
-    "of the course's starter code for assignment 3: give that folder as --assets DIR";
+
+Error lack_of_files(const Text& lack) {
+    return Error(
+        lack +
+        Text{"It needs spot_triangulated_good.obj, spot_texture.png and hmap.jpg, which are in "
+             "models/spot "
+             "of the course's starter code for assignment 3: give that folder as --assets DIR",
+             "需要 spot_triangulated_good.obj、spot_texture.png 和 hmap.jpg，它们在作业 3 框架的 "
+             "models/spot 里。请用 --assets 指定这个文件夹"});
+}
 
 bool has(const fs::path& folder, const char* name) {
     std::error_code ignored;
@@ -67,9 +75,9 @@ fs::path find_cow(const fs::path& given, const std::vector<fs::path>& nearby_fil
         }
     }
     if (!found) {
-        throw std::runtime_error("the cow's files were not found" +
-                                 (given.empty() ? "" : " in '" + given.u8string() + "'") + ". " +
-                                 what_is_needed);
+        throw lack_of_files({"the cow's files were not found" +
+                                 (given.empty() ? "" : " in '" + given.u8string() + "'") + ".",
+                             "找不到小牛的模型。"});
     }
     return *found;
 }
@@ -97,12 +105,14 @@ Cow load_cow(const fs::path& folder, const LoadCallbacks& callbacks) {
         load_cow_map(folder, CowMap::Heights, callbacks),
         {}};
     if (cow.texture.empty() || cow.heights.empty()) {
-        throw std::runtime_error("'" + folder.u8string() + "' lacks " +
-                                 map_names.at(cow.texture.empty() ? 0 : 1) + ". " + what_is_needed);
+        const std::string name = map_names.at(cow.texture.empty() ? 0 : 1);
+        throw lack_of_files({"'" + folder.u8string() + "' lacks " + name + ".",
+                             "“" + folder.u8string() + "”里缺少 " + name + "。"});
     }
     if (cow.mesh.tex_coords.empty()) {
-        throw std::runtime_error("'" + (folder / model_name).u8string() +
-                                 "' has no texture coordinates. " + what_is_needed);
+        const std::string name = (folder / model_name).u8string();
+        throw lack_of_files(
+            {"'" + name + "' has no texture coordinates.", "“" + name + "”没有纹理坐标。"});
     }
     for (const int divisor : {2, 4, 8}) {
         cv::resize(cow.texture, cow.shrunken.emplace_back(),

@@ -4,6 +4,7 @@
 #include <iomanip>
 #include <locale>
 #include <sstream>
+#include <stdexcept>
 #include <string>
 
 namespace rst::learn {
@@ -36,6 +37,12 @@ struct Text {
         return *this;
     }
     friend Text operator+(Text text, const Text& more) { return text += more; }
+};
+
+// An error that a student may meet. what() gives it in English.
+struct Error : std::runtime_error {
+    explicit Error(const Text& text) : runtime_error(text.english), in_chinese(text.chinese) {}
+    std::runtime_error in_chinese;
 };
 
 struct Remark {

@@ -13,6 +13,7 @@
 
 #include "../mesh/mesh.hpp"
 #include "../pipeline/maps.hpp"
+#include "../pipeline/shader.hpp"
 
 namespace rst {
 

@@ -120,6 +120,7 @@ const std::vector<Flag> known_flags{
     {"info", Takes::Nothing, [](Options& o, Value) { o.task = Task::Info; }},
     {"check", Takes::Nothing, [](Options& o, Value) { o.task = Task::Check; }},
     {"report", Takes::Text, [](Options& o, Value v) { o.report = v.file(); }},
+    {"right", Takes::Text, [](Options& o, Value v) { o.right_picture = v.file(); }},
     {"explain", Takes::Text, set_explain},
     {"scene", Takes::Text, [](Options& o, Value v) { o.scene = static_cast<course::SceneName>(v.choice({"two-triangles", "triangle", "cow", "floor"})); }},
     {"axis", Takes::Text, [](Options& o, Value v) { o.axis = v.direction(); }},

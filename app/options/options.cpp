@@ -57,12 +57,16 @@ void add_file(Options& options, const std::filesystem::path& path) {
     }
 }
 
-void allow_only(const Given& given, const std::string& task, const Given& allowed) {
+void allow_only(const Given& given, const std::string& task, const Given& allowed,
+                learn::Language language = learn::Language::English) {
     const auto stray = std::find_if(given.begin(), given.end(), [&](const std::string& name) {
         return name != task && allowed.count(name) == 0;
     });
     if (stray != given.end()) {
-        throw std::invalid_argument(*stray + " does not go with " + task + ": leave one out");
+        throw std::invalid_argument(
+            learn::Text{*stray + " does not go with " + task + ": leave one out",
+                        *stray + " 不能和 " + task + " 一起使用"}
+                .in(language));
     }
 }
 
@@ -78,23 +82,35 @@ void exclude(const Given& given, const std::string& flag, const Given& others) {
 }
 
 void validate_check(const Options& options, const Given& given) {
+    const auto need = [&](bool condition, const learn::Text& text) {
+        require(condition, text.in(options.language));
+    };
     allow_only(given, "--check",
-               {"--rotate", "--axis", "--scene", "--wireframe", "--report", "--kernel", "--threads",
-                "--assets", "--lang", "--csv"});
-    require(options.scene != course::SceneName::Floor, "--check knows only the course's scenes");
-    require(options.scene != course::SceneName::Cow || !options.settings.wireframe,
-            "--check knows no wireframe of the cow: leave out --wireframe");
-    require(options.model.empty(), "--check knows only the course's scenes: leave out the model");
-    require(!options.pictures_to_check.empty(), "--check needs a picture: --check mine.png");
-    if (!options.report.empty()) {
-        std::error_code ignored;
-        require(options.pictures_to_check.size() == 1 &&
-                    !std::filesystem::is_directory(options.pictures_to_check[0], ignored),
-                "--report shows one picture: check them one at a time");
-        io::check_destination(options.report, io::Content::Picture);
+               {"--rotate", "--axis", "--scene", "--wireframe", "--report", "--right", "--kernel",
+                "--threads", "--assets", "--lang", "--csv"},
+               options.language);
+    need(options.scene != course::SceneName::Floor && options.model.empty(),
+         {"--check knows only the course's scenes: leave out the model or the floor",
+          "--check 只能检查作业里的场景，请去掉模型或 floor"});
+    need(options.scene != course::SceneName::Cow || !options.settings.wireframe,
+         {"--check knows no wireframe of the cow: leave out --wireframe",
+          "--check 不能检查小牛的线框图，请去掉 --wireframe"});
+    need(!options.pictures_to_check.empty(), {"--check needs a picture: --check mine.png",
+                                              "请给出要检查的图片，例如 --check mine.png"});
+    for (const std::filesystem::path& path : {options.report, options.right_picture}) {
+        if (std::error_code ignored; !path.empty()) {
+            need(options.pictures_to_check.size() == 1 &&
+                     !std::filesystem::is_directory(options.pictures_to_check[0], ignored),
+                 {"--report and --right are for one picture: check them one at a time",
+                  "--report 和 --right 一次只能用于一张图片"});
+            io::check_destination(path, io::Content::Picture);
+        }
     }
+    need(options.report.empty() || !io::is_same_file(options.report, options.right_picture),
+         {"--report and --right need two names", "--report 和 --right 不能是同一个文件"});
     if (!options.csv.empty()) {
-        require(io::format_of(options.csv) == "csv", "--csv needs a name that ends in .csv");
+        need(io::format_of(options.csv) == "csv",
+             {"--csv needs a name that ends in .csv", "--csv 的文件名应以 .csv 结尾"});
         io::check_place(options.csv);
     }
 }
@@ -201,8 +217,8 @@ void validate_drawing(const Options& options, const Given& given) {
             "--into needs models, or a folder of them");
     require(!options.overwrites || !options.into.empty(),
             "--overwrite is for --into: a file that you name yourself is always replaced");
-    require(options.report.empty() && options.csv.empty(),
-            "--report and --csv need --check and a picture");
+    require(options.report.empty() && options.right_picture.empty() && options.csv.empty(),
+            "--report, --right and --csv need --check and a picture");
     for (const std::string flag : {"--pose", "--poses", "--distortion"}) {
         require(given.count(flag) == 0 || options.camera.intrinsics,
                 flag + " needs --intrinsics or --camera too");

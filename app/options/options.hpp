@@ -89,6 +89,7 @@ struct Options {
     std::optional<cv::Point> explain;
     std::vector<std::filesystem::path> pictures_to_check;
     std::filesystem::path report;
+    std::filesystem::path right_picture;
     std::filesystem::path csv;
     bool guesses_scene = false;
     learn::Language language = learn::Language::English;

@@ -18,14 +18,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-FoundFiles pictures_in(const std::vector<fs::path>& given) {
+FoundFiles pictures_in(const Options& options) {
     const auto is_result = [](const fs::path& path) {
         const std::string format = io::format_of(path);
         // The starter's textures lie in models/NAME.
         return (format == "png" || format == "bmp" || format == "jpg" || format == "jpeg") &&
                path.parent_path().parent_path().filename() != "models";
     };
-    return files_in(given, is_result, "has no PNG, BMP or JPEG pictures");
+    return files_in(
+        options.pictures_to_check, is_result,
+        learn::Text{"has no PNG, BMP or JPEG pictures", "里没有 PNG、BMP 或 JPEG 图片"}.in(
+            options.language));
 }
 
 // A spreadsheet takes a cell that begins with one of these for a formula.
@@ -37,14 +40,20 @@ std::string cell_of(const std::string& text) {
     return cell.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
+const std::runtime_error& in_language(const std::runtime_error& error, learn::Language language) {
+    const auto* translated = dynamic_cast<const learn::Error*>(&error);
+    return translated != nullptr && language == learn::Language::Chinese ? translated->in_chinese
+                                                                         : error;
+}
+
 class Checker {
 public:
-    explicit Checker(const Options& options)
-        : options_(options), found_(pictures_in(options.pictures_to_check)) {
+    explicit Checker(const Options& options) : options_(options), found_(pictures_in(options)) {
         for (const fs::path& path : pictures_) {
             loading_.files.add(path);
         }
         loading_.files.protect_from(options.report);
+        loading_.files.protect_from(options.right_picture);
         loading_.files.protect_from(options.csv);
         if (options.scene == course::SceneName::Cow) {
             cow();
@@ -66,7 +75,7 @@ public:
                     row += (row.back() == ',' ? "" : " ") + finding.tag;
                 }
             } catch (const std::runtime_error& error) {
-                print_error(error);
+                print_error(in_language(error, options_.language));
                 status = error_status;
             }
             table += cell_of(path.u8string()) + "," + row + "\r\n";
@@ -123,6 +132,9 @@ private:
                        learn::report_picture(diagnosis.frame, diagnosis.right_picture)}},
                      loading_.files);
         }
+        if (!options_.right_picture.empty()) {
+            io::save({{options_.right_picture, diagnosis.right_picture}}, loading_.files);
+        }
         return diagnosis;
     }
 
@@ -136,7 +148,11 @@ private:
 }  // namespace
 
 int check_pictures(const Options& options) {
-    return Checker(options).run();
+    try {
+        return Checker(options).run();
+    } catch (const learn::Error& error) {
+        throw std::runtime_error(in_language(error, options.language));
+    }
 }
 
 }  // namespace rst::app

@@ -82,6 +82,7 @@ Learning:
                           --wireframe
   --csv FILE              with --check: a row for each picture
   --report FILE           with --check: yours, the right one and the difference
+  --right FILE            with --check: the right picture alone
   --lang en|zh            the language of --check and --explain; the system's by default
   --explain X,Y           the matrices, and one pixel's samples, depths and shading;
                           0,0 is the top left

@@ -127,7 +127,11 @@ course::SceneName guess_scene(const StudentPicture& picture) {
     std::vector<cv::Point> corners;
     cv::approxPolyDP(*longest, corners, is_frame ? 2.5 : 6, true);
     const cv::Mat bright = (largest_channel(frame) > 60)(cv::boundingRect(*longest));
-    if (corners.size() > 14 && is_share_of(inside_of(drawn, 8), drawn, 0.1)) {
+    // A wrong inside test can round the triangles, but they keep their colours.
+    cv::Mat is_pastel;
+    cv::inRange(frame, cv::Scalar(175, 207, 175), cv::Scalar(248, 248, 248), is_pastel);
+    if (corners.size() > 14 && is_share_of(inside_of(drawn, 8), drawn, 0.1) &&
+        !is_share_of(is_pastel, drawn, 0.8)) {
         return course::SceneName::Cow;
     }
     return cv::countNonZero(bright) > 0 && !is_share_of(inside_of(bright, 3), bright, 0.1)

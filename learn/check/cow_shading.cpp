@@ -160,7 +160,7 @@ const std::vector<Habit>& known_habits() {
         {&Habits::lookup, Bilinear, mapped, {"", bilinear}},
         {&Habits::lookup, BilinearFromCorners, mapped, {"", bilinear}},
         {&Habits::one_texel_short, 1, mapped, {"", {
-            "Texture coordinates are scaled by the size less one.", "纹理坐标乘的是尺寸减一。"}}},
+            "Texture coordinates are scaled by the size less one.", "查纹理时 u、v 乘的是宽、高减 1。"}}},
         {&Habits::frame, UnitBitangent, relief, {"", {
             "The bitangent is normalised, which makes the relief a little stronger.",
             "副切线做了归一化，凹凸因此略强一些。"}}},
@@ -184,11 +184,11 @@ const std::vector<Habit>& known_habits() {
         {&Habits::height, 3, relief, one_channel},
         {&Habits::heights_from_texture, 1, relief, {"wrong-bump", {
             "the relief follows the cow's spots, because the heights come from spot_texture.png. Load hmap.jpg.",
-            "凹凸跟着牛的斑纹走，因为高度取自 spot_texture.png。应加载 hmap.jpg。"}}},
+            "凹凸跟着小牛的斑纹走，因为高度取自 spot_texture.png。应加载 hmap.jpg。"}}},
         {&Habits::bump, LitInstead, bump, {"wrong-bump", {
             "the cow is lit, but the bump shader should show the new normal itself: return it times 255. "
             "If this is meant as displacement, the point was not moved.",
-            "牛被加上了光照，而 bump 应直接显示新的法线：返回法线乘 255。如果这是 displacement，那就是点没有移动。"}}},
+            "结果里多算了光照，而 bump 应直接显示新的法线：返回法线乘 255。如果这是 displacement，那就是点没有移动。"}}},
         {&Habits::bump, LitOnTop, bump, {"wrong-bump", {
             "light is added to the new normal, which the bump shader should show unlit: return it times 255.",
             "新的法线上叠加了光照，而 bump 应直接显示它：返回法线乘 255。"}}},
@@ -198,7 +198,7 @@ const std::vector<Habit>& known_habits() {
         {&Habits::displacement, NotMoved, moved, {"wrong-displacement", {
             "the relief is evenly lit, because the point is not moved. Add kn * h(u, v) * n to it before "
             "lighting it. If this is meant as bump, return the new normal, unlit.",
-            "凹凸被均匀照亮，因为点没有移动。计算光照前先给它加上 kn * h(u, v) * n。如果这是 bump，应直接返回新的法线。"}}},
+            "整体的明暗过于均匀，因为点没有移动。计算光照前先给它加上 kn * h(u, v) * n。如果这是 bump，应直接返回新的法线。"}}},
         {&Habits::displacement, AlongNew, moved, {"wrong-displacement", {
             "the glitter is too harsh, because the point is moved along the new normal. Move it first, "
             "along the old one.",
@@ -206,7 +206,7 @@ const std::vector<Habit>& known_habits() {
         {&Habits::lit_with_old_normal, 1, moved, {"wrong-displacement", {
             "the bright parts are out of place, because the point is lit with the old normal. Light it "
             "with normalize(TBN * ln). If you do, dU and dV are both 0: check your bump picture.",
-            "亮部的位置不对，因为光照用的是原来的法线。应改用 normalize(TBN * ln)。如果已经这样做了，那就是 dU 和 dV 都为 0：请检查 bump 的图。"}}},
+            "明暗的位置不对，因为光照用的是原来的法线。应改用 normalize(TBN * ln)。如果已经这样做了，那就是 dU 和 dV 都为 0：请检查 bump 的图。"}}},
     };
     // clang-format on
     return habits;

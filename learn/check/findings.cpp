@@ -77,7 +77,7 @@ Remark wrong_fov(const Placement& placement, const Assignment& assignment) {
         Text{
             "No usual slip gives that size, so check the whole projection matrix: top = |near| * "
             "tan(fov / 2 * pi / 180), and the scale 2 / (top - bottom).",
-            "常见的笔误都不会得到这个大小，请检查整个投影矩阵：top = |near| * tan(fov / 2 * pi / "
+            "这不是常见错误造成的，请检查整个投影矩阵：top = |near| * tan(fov / 2 * pi / "
             "180)，缩放为 2 / (top - bottom)。"} +
         if_lone_triangle(assignment,
                          {"With one triangle, an eye at the wrong distance looks the same.",
@@ -92,7 +92,7 @@ Remark wrong_fov(const Placement& placement, const Assignment& assignment) {
     return {"wrong-fov", Text{joined("the scene is drawn at ", percent,
                                      "% of its size, which implies a field of view of ", fov,
                                      " degrees instead of 45."),
-                              joined("场景的大小是正确值的 ", percent, "%，相当于视角为 ", fov,
+                              joined("场景的大小是正确值的 ", percent, "%，相当于视场角为 ", fov,
                                      " 度，而不是 45 度。")} +
                              cause};
 }
@@ -101,7 +101,7 @@ Remark depth_reversed(const Assignment& assignment) {
     const Text seen =
         assignment.cow != nullptr
             ? Text{"the cow's far side hides its near side, so it seems to face away.",
-                   "牛的背面挡住了正面，看上去像是背对着你。"}
+                   "小牛的背面挡住了正面，看上去像是背对着你。"}
             : Text{"the far triangle hides the near one.", "远处的三角形挡住了近处的。"};
     return {
         "depth-reversed",
@@ -152,7 +152,7 @@ Remark half_pixel(const Fit& fit) {
 Remark black_edge(const Text& seen, Resolve resolve) {
     const Text cause = resolve == Resolve::OneColour
         ? Text{"Each pixel keeps one colour, so the second triangle's share replaces the first's.",
-               "每个像素只存一个颜色，后画的三角形的那部分覆盖了先画的。"}
+               "每个像素只存了一个颜色，后画的三角形盖掉了先画的。"}
         : Text{"Each pixel keeps one depth, so the front triangle's darkened rim shuts out the one behind.",
                "每个像素只存一个深度，前面三角形变暗的边缘挡住了后面的。"};
     return {"black-edge",
@@ -168,8 +168,9 @@ Remark black_edge(Resolve resolve) {
 }
 
 Remark cow_black_edge() {
-    Remark remark = black_edge(
-        {"a dark mesh of seams covers the cow.", "牛身上布满了暗色的网格线。"}, Resolve::OneColour);
+    Remark remark =
+        black_edge({"a dark mesh of seams covers the cow.", "小牛身上布满了暗色的网格线。"},
+                   Resolve::OneColour);
     remark.text += {"With one sample a pixel, it is the bounding box that stops a pixel early.",
                     "如果每个像素只有一个采样点，那就是包围盒少了一个像素。"};
     return remark;
@@ -213,7 +214,8 @@ Remark right(const CowFit& fit) {
     }
     if (own.covered_at != cv::Point2d()) {
         text += {"Coverage is tested half a pixel from there, as by an inside test that takes int.",
-                 "内外判断的位置与着色点差半个像素，insideTriangle 的参数是 int 时就会这样。"};
+                 "判断是否在三角形内的位置与着色点相差半个像素，insideTriangle 的参数是 int "
+                 "时就会这样。"};
     }
     if (own.samples_across > 1 || fit.has_soft_edges) {
         text += {"It is anti-aliased.", "做了抗锯齿。"};
@@ -247,7 +249,7 @@ Text found_angle(double degrees, const Assignment& assignment) {
     if (assignment.cow != nullptr) {
         const double whole = std::remainder(course::cow_degrees + degrees - 180, 360) + 180;
         return {joined("The cow is turned by ", whole, " degrees, and not by the starter's 140."),
-                joined("牛转了 ", whole, " 度，而不是框架里的 140 度。")};
+                joined("小牛转了 ", whole, " 度，而不是框架里的 140 度。")};
     }
     const double other = std::remainder(degrees + 180, 360);
     return Text{joined("The model is turned by ", degrees,
@@ -282,7 +284,7 @@ Text cut_box(int pixels) {
 
 Text details_unjudged() {
     return {"The single pixels fit no known way of drawing, so check again once this is mended.",
-            "细节不符合任何已知的画法，改正后请再检查一次。"};
+            "像素级的细节暂时无法判断，请改正后再检查一次。"};
 }
 
 Text placed(const Placement& placement) {
@@ -323,16 +325,16 @@ Text differences(const cv::Mat& differing, const cv::Mat& edges) {
 
 Text no_frame() {
     return {"the scene was not found in it, on a black frame.",
-            "没有在图中找到黑色背景上的这个场景。"};
+            "图中找不到作业的场景（背景应当是黑色的）。"};
 }
 
 Text next_step() {
     return {
         "No known mistake gives this picture. To find the function at fault, test your source with "
         "learn/selftest.cpp: see docs/marking.md.",
-        "已知的错误都画不出这张图。要找出是哪个函数错了，请用 learn/selftest.cpp "
+        "这不是常见错误造成的。要找出是哪个函数错了，请用 learn/selftest.cpp "
         "测试你的源代码：见 "
-        "docs/marking.md。"};
+        "docs/marking.zh-CN.md。"};
 }
 
 }  // namespace rst::learn::say

@@ -71,7 +71,7 @@ std::vector<TangentSlip> tangent_slips() {
           "这是把角度直接传给 tan、又没有除以 2 的结果：应为 tan(fov / 2 * pi / 180)。"}},
         {zoom(fov * radians_per_degree),
          {"That is what the tangent of the whole angle gives: halve it, tan(fov / 2 * pi / 180).",
-          "这是对整个视角取正切的结果：要先除以 2，tan(fov / 2 * pi / 180)。"}},
+          "这是对整个视场角取正切的结果：要先除以 2，tan(fov / 2 * pi / 180)。"}},
         {zoom(fov / 2 / radians_per_degree),
          {"That is what multiplying by 180 / pi gives: radians are degrees * pi / 180.",
           "这是乘了 180 / pi 的结果：弧度应为角度 * pi / 180。"}},

@@ -22,14 +22,16 @@ constexpr std::uintmax_t largest_file_bytes = 140'000'000;
 constexpr std::uint64_t most_pixels = 40'000'000;
 
 // The remedy for every file that opens but will not do.
-std::runtime_error not_the_frame(const std::string& cause) {
-    return std::runtime_error(cause +
-                              "; save the frame itself as a PNG, by running your program as "
-                              "`Rasterizer output.png` or with cv::imwrite");
+Error not_the_frame(const Text& cause) {
+    return Error(
+        {cause.english + "; save the frame itself as a PNG, by running your program as "
+                         "`Rasterizer output.png` or with cv::imwrite",
+         cause.chinese +
+             "。请用 `Rasterizer output.png` 运行你的程序，或调用 cv::imwrite，把画面保存成 PNG"});
 }
 
-std::runtime_error damaged() {
-    return not_the_frame("the file is damaged or cut short");
+Error damaged() {
+    return not_the_frame({"the file is damaged or cut short", "文件已损坏或不完整"});
 }
 
 std::string_view slice(std::string_view bytes, std::size_t start, std::size_t length) {
@@ -63,16 +65,18 @@ StudentPicture decode(std::string bytes) {
     } else if (starts_with(bytes, "BM")) {
         sound = checked_bmp(std::move(bytes));
     } else {
-        throw not_the_frame(bytes.empty() ? "the file is empty"
-                                          : "this is not a PNG, BMP or JPEG picture");
+        throw not_the_frame(bytes.empty() ? Text{"the file is empty", "文件是空的"}
+                                          : Text{"this is not a PNG, BMP or JPEG picture",
+                                                 "这不是 PNG、BMP 或 JPEG 图片"});
     }
     if (!sound || sound->width == 0 || sound->height == 0) {
         throw damaged();
     }
     if (sound->width * sound->height > most_pixels) {
-        throw not_the_frame("the picture is " + std::to_string(sound->width) + "x" +
-                            std::to_string(sound->height) +
-                            ", which is too large: the limit is 40 million pixels");
+        const std::string size = joined(sound->width, "x", sound->height);
+        throw not_the_frame(
+            {"the picture is " + size + ", which is too large: the limit is 40 million pixels",
+             "图片的尺寸是 " + size + "，超过了 4000 万像素的上限"});
     }
     cv::Mat pixels;
     try {
@@ -91,13 +95,19 @@ StudentPicture decode(std::string bytes) {
 }  // namespace
 
 StudentPicture read_student_picture(const fs::path& path) {
+    const Text start{"cannot check '" + path.u8string() + "': ",
+                     "无法检查“" + path.u8string() + "”："};
     try {
         if (readable_size(path) > largest_file_bytes) {
-            throw not_the_frame("the file is too large: the limit is 140 MB");
+            throw not_the_frame(
+                {"the file is too large: the limit is 140 MB", "文件超过了 140 MB 的上限"});
         }
         return decode(read_whole(path));
-    } catch (const std::runtime_error& error) {
-        throw std::runtime_error("cannot check '" + path.u8string() + "': " + error.what());
+    } catch (const Error& error) {
+        throw Error({start.english + error.what(), start.chinese + error.in_chinese.what()});
+    } catch (const ReadError& error) {
+        throw Error({start.english + "it " + error.what(),
+                     start.chinese + "文件不存在或无法读取，请检查文件名、路径和权限"});
     }
 }
 

@@ -102,7 +102,9 @@ static Vector3f light(const Vector3f& point, const Vector3f& n, const Vector3f& 
         const float r = (slips("r-to-eye") ? to_eye : to_lamp).norm();
         const float strength = 500 / (slips("r-not-squared") ? r : r * r);
         const float diffuse = slips("no-max") ? n.dot(l) : std::max(0.0F, n.dot(l));
-        const float shine = std::pow(std::max(0.0F, n.dot(h)), slips("no-pow") ? 1.0F : 150.0F);
+        const float shine = std::pow(std::max(0.0F, n.dot(h)), slips("no-pow")        ? 1.0F
+                                                               : slips("other-power") ? 20.0F
+                                                                                      : 150.0F);
         if (slips("assigned")) {
             sum.setZero();
         }
@@ -139,8 +141,12 @@ static Vector3f bumped(const fragment_shader_payload& in, bool mine) {
     const Vector3f b = slip("unit-bitangent") ? across.normalized() : across;
     const float step = slips("integer-steps") ? 0 : 1,
                 k = slips("slopes-reversed") ? -0.02F : 0.02F;
-    const float du = k * (height_at(in, step / in.texture->width, 0) - height_at(in, 0, 0));
-    const float dv = k * (height_at(in, 0, step / in.texture->height) - height_at(in, 0, 0));
+    const auto rise = [&](float du, float dv) {
+        const float change = height_at(in, du, dv) - height_at(in, 0, 0);
+        return slips("slopes-unsigned") ? std::abs(change) : slips("steeper") ? 3 * change : change;
+    };
+    const float du = k * rise(step / in.texture->width, 0),
+                dv = k * rise(0, step / in.texture->height);
     const Vector3f normal = n - du * t - (slips("no-dv") ? 0 : dv) * b;
     return slips("bump-not-unit") ? normal : normal.normalized();
 }
@@ -172,7 +178,25 @@ Vector3f displacement_fragment_shader(const fragment_shader_payload& in) {
 }
 #endif
 
-int main() {
+// Only assignment 2 saves a picture.
+int main([[maybe_unused]] int argc, [[maybe_unused]] char** argv) {
     rst::rasterizer r(700, 700);
     r.set_projection(get_projection_matrix(45, 1, 0.1F, 50));
+#if ASSIGNMENT == 2
+    Matrix4f view = Matrix4f::Identity();
+    view(2, 3) = -5;
+    r.set_model(Matrix4f::Identity());
+    r.set_view(view);
+    r.clear(rst::Buffers::Both);
+    const Vector3f green(217, 238, 185), blue(185, 217, 238);
+    r.draw({{2, 0, -2}, {0, 2, -2}, {-2, 0, -2}, {3.5, -1, -5}, {2.5, 1.5, -5}, {-1, 0.5, -5}},
+           {{0, 1, 2}, {3, 4, 5}}, {green, green, green, blue, blue, blue},
+           rst::Primitive::Triangle);
+    cv::Mat image;
+    cv::Mat(700, 700, CV_32FC3, r.frame_buffer().data()).convertTo(image, CV_8U);
+    if (!slip("saves-rgb")) {
+        cv::cvtColor(image, image, cv::COLOR_RGB2BGR);
+    }
+    cv::imwrite(argv[argc - 1], image);
+#endif
 }

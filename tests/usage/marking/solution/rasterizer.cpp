@@ -31,7 +31,9 @@ static bool insideTriangle(float x, float y, const Vector4f* v) {
 namespace rst {
 
 void rasterizer::clear(Buffers) {
-    samples_.clear();
+    if (!slip("samples-not-cleared")) {
+        samples_.clear();
+    }
     frame_.resize(static_cast<size_t>(width_) * height_);
     std::memset(frame_[0].data(), 0, frame_.size() * sizeof frame_[0]);
 }
@@ -82,7 +84,10 @@ void rasterizer::draw_pixel(int x, int y, const Triangle& t,
     const int n = samples_a_side_;
     const bool keeps_larger = slip("depth-test-reversed") || slip("larger-is-nearer");
     const float farthest = slip("depths-start-at-0") ? 0 : keeps_larger ? -HUGE_VALF : HUGE_VALF;
-    auto& samples = samples_[(height_ - 1 - y) * width_ + x];
+    const int pixel = slip("x-for-y")        ? (height_ - 1 - x) * width_ + y
+                      : slip("fractional-y") ? static_cast<int>((height_ - 1.5 - y) * width_ + x)
+                                             : (height_ - 1 - y) * width_ + x;
+    auto& samples = samples_[pixel];
     samples.resize(static_cast<size_t>(n) * n, {farthest, {}});
     for (int i = 0; i < n * n; ++i) {
         int place = slip("sample-repeated") && i == 3 ? 2 : i;
@@ -96,8 +101,9 @@ void rasterizer::draw_pixel(int x, int y, const Triangle& t,
         const float whole = area(t.v[0], t.v[1], t.v[2][0], t.v[2][1]);
         const float a = area(t.v[1], t.v[2], sx, sy) / whole,
                     b = area(t.v[2], t.v[0], sx, sy) / whole;
-        const float depth =
+        float depth =
             slip("one-depth") ? t.v[0][2] : a * t.v[0][2] + b * t.v[1][2] + (1 - a - b) * t.v[2][2];
+        depth = slip("depth-in-int") ? std::trunc(25 * depth) : depth;
         Sample& sample = samples[i];
         if ((depth > sample.depth) != keeps_larger && !slip("no-depth-test")) {
             continue;
@@ -110,12 +116,15 @@ void rasterizer::draw_pixel(int x, int y, const Triangle& t,
             sample.depth = depth;
         }
         Vector3f color = (slip("colours-to-1") ? 1.0F : 255.0F) * t.color[0];
-        if (shader_) {
+        if (shader_ && !slip("shader-not-called")) {
             const auto mix = [&](const auto& values) {
                 return (a * values[0] + b * values[1] + (1 - a - b) * values[2]).eval();
             };
             fragment_shader_payload payload;
-            payload.color = slip("colour-to-255") ? color : mix(t.color);
+            payload.color = slip("colour-to-255")          ? color
+                            : slip("colour-of-one-corner") ? Vector3f(a * t.color[0])
+                                                           : mix(t.color);
+            payload.texture = slip("no-texture") ? nullptr : texture_.get();
             payload.normal = slip("flat-normal") ? t.normal[0] : mix(t.normal).normalized();
             payload.tex_coords = slip("one-uv") ? t.tex_coords[0] : mix(t.tex_coords);
             if (!slip("no-view-pos")) {
@@ -125,6 +134,11 @@ void rasterizer::draw_pixel(int x, int y, const Triangle& t,
                     shader_(payload);
         }
         sample.color = {color[0], color[1], color[2]};
+        if (slip("samples-shared") && i > 0) {  // Sample i is also the next pixel's sample i - 1.
+            auto& next = samples_[pixel + 1];
+            next.resize(samples.size(), {farthest, {}});
+            next[i - 1] = sample;
+        }
     }
 }
 

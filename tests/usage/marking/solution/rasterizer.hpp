@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "Shader.hpp"
@@ -30,6 +31,7 @@ public:
     void set_projection(const Matrix4f& m) { projection_ = m; }
     void clear(Buffers);
     void resolve();
+    void set_samples(int a_side) { samples_a_side_ = a_side; }
     std::vector<Vector3f>& frame_buffer() { return frame_; }
 
 #if ASSIGNMENT == 2
@@ -57,6 +59,9 @@ public:
         draw(list);
     }
 #elif ASSIGNMENT == 3
+    void set_texture(const Texture& texture) {
+        texture_ = std::make_shared<Texture>(texture);
+    }
     void set_fragment_shader(std::function<Vector3f(fragment_shader_payload)> shader) {
         shader_ = std::move(shader);
     }
@@ -80,6 +85,7 @@ private:
     std::function<Vector3f(fragment_shader_payload)> shader_;
     std::map<int, std::vector<Sample>> samples_;  // Of the pixels that were drawn.
     std::vector<Vector3f> frame_;
+    std::shared_ptr<Texture> texture_;
 };
 
 }  // namespace rst
