@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -14,10 +15,23 @@ class Renderer:
     """With the methods of bop_toolkit_lib's Renderer."""
 
     def __init__(
-        self, width: int, height: int, shading: Literal["phong", "flat"] = "phong"
+        self,
+        width: int,
+        height: int,
+        shading: Literal["phong", "flat"] = "phong",
+        *,
+        mode: Literal["rgb+depth", "rgb", "depth"] = "rgb+depth",
+        bg_color: Sequence[float] = (0.0, 0.0, 0.0, 0.0),
     ) -> None:
         self.size = (width, height)
-        self.scene = rst101.Scene(shading="flat" if shading == "flat" else "lit")
+        self.maps: dict[str, rst101.MapName] = {
+            name: "color" if name == "rgb" else "depth" for name in mode.split("+")
+        }
+        self.scene = rst101.Scene(
+            shading="flat" if shading == "flat" else "lit",
+            anti_aliasing="off",
+            background=np.asarray(bg_color, float)[:3],
+        )
         self.objects: dict[int, rst101.Object] = {}
         self.light_position, self.ambient = np.zeros(3), 0.5
 
@@ -40,8 +54,10 @@ class Renderer:
         for number, obj in self.objects.items():
             obj.visible = number == obj_id
         self.objects[obj_id].pose = np.column_stack([R, t])
-        self.scene.light = rst101.Light(position=self.light_position, ambient=self.ambient)
+        self.scene.light = rst101.Light(
+            position=self.light_position, ambient=self.ambient, strength=1
+        )
         # The toolkit's pixel centres are at +0.5, as pyrender's are.
         K = np.array([[fx, 0, cx - 0.5], [0, fy, cy - 0.5], [0, 0, 1]])
-        frame = self.scene.render(rst101.Camera(K, self.size))
-        return {"rgb": frame.color, "depth": frame.depth}
+        frame = self.scene.render(rst101.Camera(K, self.size), self.maps.values())
+        return {name: getattr(frame, kind) for name, kind in self.maps.items()}

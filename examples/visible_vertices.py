@@ -11,12 +11,11 @@ import rst101
 def visible_vertices(
     scene: rst101.Scene, camera: rst101.Camera, obj: rst101.Object
 ) -> NDArray[np.bool_]:
-    """One for each vertex, to within a pixel. The camera is a pinhole, with no distortion."""
-    to_camera = camera.pose @ obj.pose
-    points = obj.vertices @ to_camera[:3, :3].T + to_camera[:3, 3]
-    z = points[:, 2]
-    pixels = np.rint(points @ camera.K[:2].T / np.where(z > 0, z, np.nan)[:, None])
+    """One for each vertex, to within a pixel."""
+    projected = camera.project(obj.vertices @ obj.pose[:3, :3].T + obj.pose[:3, 3])
+    pixels, z = np.rint(projected[:, :2]), projected[:, 2]
     visible: NDArray[np.bool_] = np.all((pixels >= 0) & (pixels < camera.size), axis=1)
+    visible &= (z > (camera.near or 0)) & (z < (camera.far or np.inf))
     x, y = pixels[visible].astype(int).T
     # A vertex lies between pixels' centres, so it is hidden only if all those round it are nearer.
     depth = np.pad(scene.render(camera, "depth").depth, 1, mode="edge")

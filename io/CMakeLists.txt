@@ -2,7 +2,7 @@
 target_sources(rst_scene PRIVATE
     file_finder.cpp load_mesh.cpp off.cpp stl.cpp obj/mtl.cpp obj/obj.cpp obj/obj_lines.cpp ply/ply.cpp
     ply/ply_header.cpp pictures/picture_checks.cpp pictures/textures.cpp
-    cameras/camera_file.cpp cameras/pose_columns.cpp cameras/pose_file.cpp cameras/tree.cpp
+    cameras/camera_choice.cpp cameras/camera_file.cpp cameras/pose_columns.cpp cameras/pose_file.cpp cameras/tree.cpp
     output/encode.cpp output/input_files.cpp output/save.cpp)
 
 set(formats obj ply stl off)

@@ -36,6 +36,7 @@ public:
             }
         }
         scale_colors();
+        raw_.up = Eigen::Vector3d::UnitZ();  // The format names none, and ModelNet has z.
         return std::move(raw_);
     }
 

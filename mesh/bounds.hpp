@@ -17,21 +17,19 @@ std::vector<int> used_positions(const Mesh& mesh);
 struct Sphere {
     Eigen::Vector3d center = Eigen::Vector3d::Zero();
     double radius = 1;
+    std::size_t strays = 0;  // Points of clouds that it leaves out.
 };
 
-// The sphere about the middle of the points' box. `for_each_point` passes each of them to the
-// function that it is given. The radius is never zero.
-template <class ForEach>
-Sphere sphere_round(const ForEach& for_each_point) {
-    Eigen::AlignedBox3d box;
-    for_each_point([&](const Eigen::Vector3d& point) { box.extend(point); });
-    const Eigen::Vector3d center = box.center();
-    double squared = 0;
-    for_each_point([&](const Eigen::Vector3d& point) {
-        squared = std::max(squared, (point - center).squaredNorm());
-    });
-    return {center, squared > 0 ? std::sqrt(squared) : 1};
-}
+// A mesh or a cloud in its place. `positions` may be others than the mesh's own.
+struct PlacedMesh {
+    const Mesh* mesh;
+    const std::vector<Eigen::Vector3f>* positions;
+    Eigen::Affine3d to_world;
+};
+
+// The sphere about the middle of their box. The few points of a cloud that lie far from its bulk
+// are left out. The radius is never zero.
+Sphere sphere_round(const std::vector<PlacedMesh>& meshes);
 
 // In the file's coordinates.
 Sphere bounding_sphere(const Mesh& mesh);

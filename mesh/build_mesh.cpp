@@ -215,6 +215,9 @@ Mesh build_mesh(RawMesh raw, Report& report) {
         mesh.one_sided = std::move(raw.one_sided);
         mesh.one_sided.resize(mesh.triangles.size());
     }
+    for (RawMesh& cloud : raw.clouds) {
+        mesh.clouds.push_back(build_cloud(cloud, report));
+    }
     mesh.up = raw.up;
     mesh.mixes_linear_colors = raw.is_gltf;
     mesh.parts = std::move(raw.parts);

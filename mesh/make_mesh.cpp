@@ -143,10 +143,14 @@ Mesh join_arrays(const std::vector<MeshArrays>& parts) {
                       "vertices: there are more than the limit of 300 million");
     RawMesh raw;
     raw.colors.per_point = raw.normals.per_point = raw.tex_coords.per_point = true;
+    RawMesh cloud = raw;
     raw.point_of_corner.reserve(3 * triangles);
     for (const MeshArrays& part : parts) {
         check_arrays(part);
-        append_arrays(part, raw);
+        append_arrays(part, triangles > 0 && part.faces.empty() ? cloud : raw);
+    }
+    if (!cloud.points.empty()) {
+        raw.clouds.push_back(std::move(cloud));
     }
     std::size_t first_triangle = 0;
     for (const MeshArrays& part : parts) {

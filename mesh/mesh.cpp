@@ -24,20 +24,79 @@ std::vector<int> used_positions(const Mesh& mesh) {
     return used;
 }
 
-Sphere bounding_sphere(const Mesh& mesh) {
-    const std::vector<int> used = used_positions(mesh);
-    const Sphere sphere = sphere_round([&](const auto& visit) {
-        for (const int i : used) {
-            visit(mesh.positions[i].cast<double>());
+namespace {
+
+// A stray is three times as far from the median as nine in ten points are. Returns how many there
+// were.
+std::size_t remove_strays(const std::vector<Eigen::Vector3f>& points, std::vector<int>& used) {
+    const auto quantile = [&](double share, const auto& value_of) {
+        std::vector<double> values;
+        for (std::size_t i = 0; i < points.size(); i += points.size() / 20000 | 1U) {
+            values.push_back(value_of(points[i].cast<double>()));
         }
-    });
-    return {mesh.origin + sphere.center, sphere.radius};
+        const auto at =
+            values.begin() + static_cast<int>(share * static_cast<double>(values.size()));
+        std::nth_element(values.begin(), at, values.end());
+        return *at;
+    };
+    Eigen::Vector3d median;
+    for (int axis = 0; axis < 3; ++axis) {
+        median[axis] = quantile(0.5, [&](const Eigen::Vector3d& point) { return point[axis]; });
+    }
+    const auto distance = [&](const Eigen::Vector3d& point) { return (point - median).norm(); };
+    const double reach = 3 * quantile(0.9, distance);
+    const auto is_stray = [&](int i) {
+        return reach > 0 && distance(points[i].cast<double>()) > reach;
+    };
+    used.erase(std::remove_if(used.begin(), used.end(), is_stray), used.end());
+    return points.size() - used.size();
+}
+
+}  // namespace
+
+Sphere sphere_round(const std::vector<PlacedMesh>& meshes) {
+    Sphere sphere;
+    Eigen::AlignedBox3d box;
+    std::vector<std::vector<int>> used;
+    for (const auto& [mesh, positions, to_world] : meshes) {
+        used.push_back(used_positions(*mesh));
+        if (mesh->triangles.empty() && !positions->empty()) {
+            sphere.strays += remove_strays(*positions, used.back());
+        }
+        for (const int i : used.back()) {
+            box.extend(to_world * Eigen::Vector3d((*positions)[i].cast<double>()));
+        }
+    }
+    sphere.center = box.center();
+    double squared = 0;
+    for (std::size_t n = 0; n < meshes.size(); ++n) {
+        for (const int i : used[n]) {
+            const Eigen::Vector3d point = (*meshes[n].positions)[i].cast<double>();
+            squared = std::max(squared, (meshes[n].to_world * point - sphere.center).squaredNorm());
+        }
+    }
+    sphere.radius = squared > 0 ? std::sqrt(squared) : 1;
+    return sphere;
+}
+
+Sphere bounding_sphere(const Mesh& mesh) {
+    std::vector<PlacedMesh> all{{&mesh, &mesh.positions, Eigen::Affine3d::Identity()}};
+    for (const Mesh& cloud : mesh.clouds) {
+        all.push_back({&cloud, &cloud.positions,
+                       Eigen::Affine3d(Eigen::Translation3d(cloud.origin - mesh.origin))});
+    }
+    Sphere sphere = sphere_round(all);
+    sphere.center += mesh.origin;
+    return sphere;
 }
 
 Eigen::AlignedBox3d bounds(const Mesh& mesh) {
     Eigen::AlignedBox3d box;
     for (const int i : used_positions(mesh)) {
         box.extend(mesh.origin + mesh.positions[i].cast<double>());
+    }
+    for (const Mesh& cloud : mesh.clouds) {
+        box.extend(bounds(cloud));
     }
     return box;
 }

@@ -80,6 +80,9 @@ struct Mesh {
     std::vector<int> file_vertices;
     /// Those that no triangle uses, with their positions. Only these may be NaN.
     std::vector<std::pair<int, Eigen::Vector3f>> unused_vertices;
+
+    /// A point cloud that the file has beside its faces, or none. A Scene draws it with them.
+    std::vector<Mesh> clouds;
 };
 
 /// A mesh from arrays, as a reader would make it: recentred if need be, and with normals that are

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <utility>
 
 namespace rst {
@@ -48,6 +49,12 @@ void CreaseNormals::set_wedges(const std::vector<int>& corners) {
         wedge->cross = cross;
         wedge->double_area = std::sqrt(squared);
         wedge->sum = cross * (squared > 0 ? pseudo_angle(wedge->double_area, a.dot(b)) : 0);
+        wedge->triangle = static_cast<int>(corner / 3);
+        if (widths_ != nullptr && squared > 0 && wedge->smoothing_group == none) {
+            // A wide face counts for far more than a fillet, however it is cut into triangles.
+            const double width = (*widths_)[wedge->triangle];
+            wedge->sum = wedge->sum * (width * width / wedge->double_area);
+        }
         wedge++->leader = 0;
     }
 }
@@ -68,13 +75,13 @@ bool CreaseNormals::smooth_as_one() {
     const int group = wedges_[0].smoothing_group;
     const double least = std::sqrt(sum.dot(sum)) *
                          (is_smooth(wedges_[0]) ? half_scan_crease_cosine : half_crease_cosine);
-    bool is_gentle = loose_ends == 0 && group != flat_group;
+    bool is_one = loose_ends == 0 && group != flat_group;
     for (const Wedge& wedge : wedges_) {
-        is_gentle &=
+        is_one &=
             wedge.smoothing_group == group && wedge.cross.dot(sum) > least * wedge.double_area;
     }
     set_normal(0, sum);
-    return is_gentle;
+    return is_one;
 }
 
 int& CreaseNormals::wedge_leading_to(int point) {
@@ -106,6 +113,19 @@ double CreaseNormals::cosine_between(const Wedge& a, const Wedge& b) {
     return areas > 0 ? a.cross.dot(b.cross) / areas : 0;
 }
 
+/// A part's round surfaces are cut into facets that are narrow, or bend little. Past 25 degrees
+/// they must be small and alike too, as those of a small hole are, and as a chamfer and its face
+/// are not.
+bool CreaseNormals::is_gentle(const Wedge& a, const Wedge& b) const {
+    const double cosine = cosine_between(a, b);
+    if (is_smooth(a) || widths_ == nullptr || cosine <= crease_cosine) {
+        return cosine > (is_smooth(a) ? scan_crease_cosine : crease_cosine);
+    }
+    const auto [narrower, wider] = std::minmax((*widths_)[a.triangle], (*widths_)[b.triangle]);
+    return cosine > gentle_cosine ? narrower * std::sqrt(std::max(2 - 2 * cosine, 0.0)) < 0.04
+                                  : wider < 0.04 && wider < 1.5 * narrower;
+}
+
 /// Union-find with path halving.
 int CreaseNormals::leader_of(int wedge) {
     while (wedges_[wedge].leader != wedge) {
@@ -120,8 +140,7 @@ void CreaseNormals::join_across_gentle_edge(int wedge) {
     int other = own.smoothing_group == flat_group ? none : wedge_leading_to(own.previous_point);
     for (int tried = 0; other != none && tried < max_faces_tried_per_edge; ++tried) {
         if (wedges_[other].smoothing_group == own.smoothing_group &&
-            cosine_between(own, wedges_[other]) >
-                (is_smooth(own) ? scan_crease_cosine : crease_cosine)) {
+            is_gentle(own, wedges_[other])) {
             const int joining = leader_of(wedge);
             const int staying = leader_of(other);
             if (joining != staying) {
@@ -149,6 +168,8 @@ void CreaseNormals::survey(const std::vector<int>& corners) {
             other != none && wedge.double_area > 0) {
             const double cosine = cosine_between(wedge, wedges_[other]);
             ++edges_;
+            area_ += wedge.double_area;
+            flat_area_ += cosine > flat_cosine ? wedge.double_area : 0;
             flat_ += cosine > flat_cosine ? 1 : 0;
             gentle_ += cosine > crease_cosine && cosine < gentle_cosine ? 1 : 0;
             sharp_ += cosine <= crease_cosine ? 1 : 0;
@@ -156,11 +177,66 @@ void CreaseNormals::survey(const std::vector<int>& corners) {
     }
 }
 
+/// A flat face is the triangles that flat edges join. Twice its area over its perimeter is the
+/// width of a long strip, and half that of a square.
+void CreaseNormals::measure_flats(const std::function<void(int, std::vector<int>&)>& corners_of) {
+    if (!(flat_area_ > 0.15 * area_) || !raw_.smoothing_groups.empty()) {
+        return;
+    }
+    std::vector<int> flats(raw_.triangle_count()), corners;
+    std::iota(flats.begin(), flats.end(), 0);
+    const auto flat_of = [&](int triangle) {
+        while (flats[triangle] != triangle) {
+            triangle = flats[triangle] = flats[flats[triangle]];
+        }
+        return triangle;
+    };
+    std::vector<float> areas(flats.size()), perimeters(flats.size());
+    Eigen::AlignedBox3d box;
+    for (int point = 0; point < static_cast<int>(positions_.size()); ++point) {
+        corners_of(point, corners);
+        if (!corners.empty()) {
+            box.extend(positions_[point].cast<double>());
+        }
+    }
+    const double size = box.diagonal().norm();
+    for (int point = 0; point < static_cast<int>(positions_.size()); ++point) {
+        corners_of(point, corners);
+        set_wedges(corners);
+        link_wedges();
+        for (const Wedge& wedge : wedges_) {
+            areas[wedge.triangle] = static_cast<float>(wedge.double_area / (size * size));
+            const int other = wedge_leading_to(wedge.previous_point);
+            if (other != none && cosine_between(wedge, wedges_[other]) > flat_cosine) {
+                const int joining = flat_of(wedge.triangle),
+                          staying = flat_of(wedges_[other].triangle);
+                flats[std::max(joining, staying)] = std::min(joining, staying);
+            } else {
+                const Eigen::Vector3d edge = positions_[wedge.previous_point].cast<double>() -
+                                             positions_[point].cast<double>();
+                perimeters[wedge.triangle] += static_cast<float>(edge.norm() / size);
+            }
+        }
+    }
+    const auto count = static_cast<int>(flats.size());
+    for (int triangle = 0; triangle < count; ++triangle) {
+        if (const int flat = flat_of(triangle); flat != triangle) {
+            areas[flat] += areas[triangle];
+            perimeters[flat] += perimeters[triangle];
+        }
+    }
+    for (int triangle = count; triangle-- > 0;) {  // A face's first triangle holds its sums.
+        const int flat = flat_of(triangle);
+        areas[triangle] = perimeters[flat] > areas[flat] ? areas[flat] / perimeters[flat] : 1;
+    }
+    widths_ = std::make_shared<std::vector<float>>(std::move(areas));
+}
+
 void CreaseNormals::go_to_point(const std::vector<int>& corners) {
     const auto count = static_cast<int>(corners.size());
     set_wedges(corners);
     normals_.resize(2 * corners.size());
-    if (smooth_as_one()) {
+    if (widths_ == nullptr && smooth_as_one()) {
         return;
     }
     link_wedges();

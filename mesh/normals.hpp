@@ -2,6 +2,8 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <functional>
+#include <memory>
 #include <vector>
 
 #include "mesh/face_weight.hpp"
@@ -19,6 +21,10 @@ public:
     /// gentle ones, and hardly any is flat; if the survey shows that, it is smoothed nearly
     /// everywhere.
     void survey(const std::vector<int>& corners);
+
+    /// After the survey. If it shows a machined part, this measures the part's flat faces, so that
+    /// each stays flat. `corners_of` gives the corners on a point.
+    void measure_flats(const std::function<void(int point, std::vector<int>& corners)>& corners_of);
 
     /// Takes all the corners on one point. Then normal_of(i) is the unit normal of the i-th, at one
     /// address for all that are smoothed together.
@@ -47,11 +53,13 @@ private:
         int same_next_point;  ///< An earlier wedge with the same `next_point`, or `none`.
         int leader;
         int smoothing_group;
+        int triangle;
     };
 
-    bool is_scan() const { return gentle_ > sharp_ && 5 * flat_ < edges_; }
+    bool is_scan() const { return widths_ == nullptr && gentle_ > sharp_ && 5 * flat_ < edges_; }
     bool is_smooth(const Wedge& wedge) const { return wedge.smoothing_group != none || is_scan(); }
     static double cosine_between(const Wedge& a, const Wedge& b);
+    bool is_gentle(const Wedge& a, const Wedge& b) const;
     void set_wedges(const std::vector<int>& corners);
     bool smooth_as_one();
     void link_wedges();
@@ -63,6 +71,11 @@ private:
     const Positions& positions_;
     const RawMesh& raw_;
     std::size_t edges_ = 0, flat_ = 0, gentle_ = 0, sharp_ = 0;
+    double area_ = 0,
+           flat_area_ = 0;  ///< Of the faces beside all those edges, and beside flat ones.
+    /// For each triangle of a part, the width of the flat face that it is in, as a share of the
+    /// model's size.
+    std::shared_ptr<const std::vector<float>> widths_;
     std::vector<Wedge> wedges_;
     /// A hash table, with open addressing: the latest wedge with each `next_point`.
     std::vector<int> latest_wedges_;

@@ -92,7 +92,8 @@ struct RawMesh {
     std::vector<FanPolygon> polygons;
     std::vector<RawMaterial> materials;
     std::vector<MeshPart> parts;
-    std::size_t line_count = 0;  ///< Lines and curves, which are not drawn.
+    std::vector<RawMesh> clouds;  ///< As in Mesh.
+    std::size_t line_count = 0;   ///< Lines and curves, which are not drawn.
     Eigen::Vector3d up = Eigen::Vector3d::UnitY();
     /// Colours multiply, and mix as linear ones. Opacities mean what they say. Other formats leave
     /// those to habit.

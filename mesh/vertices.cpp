@@ -169,6 +169,7 @@ Mesh make_vertices(const RawMesh& raw, const Positions& positions, const Report&
         lists.get(point, corners);
         crease_normals.survey(corners);
     }
+    crease_normals.measure_flats([&](int point, std::vector<int>& own) { lists.get(point, own); });
     mesh.positions.reserve(count);
     mesh.normals.reserve(count);
     mesh.file_vertices.reserve(count);

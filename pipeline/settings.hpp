@@ -41,11 +41,12 @@ enum class Shading {
 };
 
 /// One white light, in place of the built-in ones. A surface shows its colour times
-/// ambient + (1 - ambient) max(0, n.l), with no highlight, at any distance.
+/// min(1, ambient + strength max(0, n.l)), with no highlight, at any distance.
 struct Light {
     Eigen::Vector3f vector{0, 0, 1};  ///< The direction in which it shines; or where it is.
     bool is_position = false;
-    float ambient = 0.2F;  ///< 0 to 1.
+    float ambient = 0.2F;                          ///< 0 to 1.
+    std::optional<float> strength = std::nullopt;  ///< Without one, it is 1 - ambient.
 };
 
 enum class PointShape { Disc, Square };

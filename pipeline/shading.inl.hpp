@@ -36,7 +36,9 @@ RST_INLINE Vector lit_by(const Light& light, const Vector& color, const Vector& 
     const Float facing =
         normal[0] * to_light[0] + normal[1] * to_light[1] + normal[2] * to_light[2];
     const Float share =
-        floats(light.ambient) + floats(1 - light.ambient) * larger(facing, floats(0));
+        smaller(floats(light.ambient) +
+                    floats(light.strength.value_or(1 - light.ambient)) * larger(facing, floats(0)),
+                floats(1));
     return {color[0] * share, color[1] * share, color[2] * share};
 }
 

@@ -27,6 +27,7 @@ set(Python_EXECUTABLE ${Python_EXECUTABLE} PARENT_SCOPE)
 Python_add_library(_core MODULE WITH_SOABI mesh_parts.cpp mesh_state.cpp module.cpp)
 rst_configure_target(_core)
 rst_join_sources(_core)
+target_compile_definitions(_core PRIVATE RST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_core PRIVATE rst::scene opencv_imgproc pybind11::headers)
 # The wheel finds OpenCV where it was built against it.
 set_target_properties(_core PROPERTIES CXX_VISIBILITY_PRESET hidden INSTALL_RPATH_USE_LINK_PATH ON

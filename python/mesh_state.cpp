@@ -22,6 +22,7 @@ void for_each_field(Own& own, const Visit& visit) {
         visit("unused_vertices", own.unused_vertices); visit("opacities", own.opacities);
         visit("one_sided", own.one_sided); visit("up", own.up);
         visit("computed_normals", own.computed_normals); visit("mixes_linear_colors", own.mixes_linear_colors);
+        visit("clouds", own.clouds);
     } else if constexpr (std::is_same_v<Type, Material>) {
         visit("name", own.name); visit("color", own.color); visit("texture", own.texture);
         visit("wrap_u", own.wrap_u); visit("wrap_v", own.wrap_v); visit("alpha_cutoff", own.alpha_cutoff);

@@ -7,10 +7,12 @@
 
 #include "base/text.hpp"
 #include "io/load_mesh.hpp"
+#include "io/output/encode.hpp"
 #include "mesh/mesh_arrays.hpp"
 #include "python/mesh_parts.hpp"
 #include "python/mesh_state.hpp"
 #include "scene/checks.hpp"
+#include "scene/inspector.hpp"
 #include "scene/load_camera.hpp"
 
 namespace rst::python {
@@ -43,9 +45,10 @@ void bind_readers(py::module_& module) {
         });
     });
     module.def("load_camera", [](const std::string& name,
-                                 const std::optional<std::vector<double>>& distortion) {
+                                 const std::optional<std::vector<double>>& distortion,
+                                 const std::string& camera_name) {
         return loaded(name, [&](const auto& path, const auto& callbacks) {
-            const CalibratedCamera camera = load_camera(path, {distortion}, callbacks);
+            const CalibratedCamera camera = load_camera(path, {distortion, camera_name}, callbacks);
             return std::tuple(std::vector(camera.matrix.val, camera.matrix.val + 9),
                               std::pair(camera.size.width, camera.size.height), camera.distortion);
         });
@@ -136,7 +139,7 @@ void bind_scene(py::module_& module) {
         .def("configure",
              [](Scene& scene, int shading, int pattern, const Array<float>& background, int culling,
                 int threads, const std::optional<Light>& light, bool edges, float point_size,
-                int point_shape, bool wireframe, int filter, int interpolation) {
+                int point_shape, bool wireframe, int filter, int interpolation, bool outlines) {
                  const Scene::Settings settings{
                      static_cast<Shading>(shading),
                      static_cast<SamplePattern>(pattern),
@@ -150,7 +153,8 @@ void bind_scene(py::module_& module) {
                      static_cast<PointShape>(point_shape),
                      wireframe,
                      filter > 0 ? std::optional(static_cast<Filter>(filter - 1)) : std::nullopt,
-                     static_cast<Interpolation>(interpolation)};
+                     static_cast<Interpolation>(interpolation),
+                     outlines};
                  check_settings(settings);
                  scene.settings = settings;
              })
@@ -162,8 +166,7 @@ void bind_scene(py::module_& module) {
         .def("color",
              [](const Scene& scene, int object) {
                  const std::optional<Eigen::Vector3f> color = scene.color(object);
-                 return color ? std::optional(std::array{cvRound(color->x()), cvRound(color->y()),
-                                                         cvRound(color->z())})
+                 return color ? std::optional(std::array{color->x(), color->y(), color->z()})
                               : std::nullopt;
              })
         .def("set_opacity", &Scene::set_opacity)
@@ -174,13 +177,23 @@ void bind_scene(py::module_& module) {
                  return array_of(std::vector<Eigen::Vector3d>{box.min(), box.max()});
              })
         .def("framing_camera",
-             [](const Scene& scene, int width, int height, const Array<double>& up) {
+             [](const Scene& scene, int width, int height, const Array<double>& up, int side,
+                const Array<double>& direction, bool is_orthographic) {
                  const std::vector<Eigen::Vector3d> rows = rows_of<Eigen::Vector3d>(up);
+                 std::vector<std::string> warnings;
+                 Framing framing{static_cast<Side>(side), is_orthographic,
+                                 [&](const std::string& line) { warnings.push_back(line); }};
+                 for (const Eigen::Vector3d& view : rows_of<Eigen::Vector3d>(direction)) {
+                     framing.view = view;
+                 }
                  const CalibratedCamera camera = scene.framing_camera(
-                     {width, height}, rows.empty() ? std::nullopt : std::optional(rows[0]));
+                     {width, height}, rows.empty() ? std::nullopt : std::optional(rows[0]),
+                     framing);
                  return py::make_tuple(Array<double>({3, 3}, camera.matrix.val),
-                                       pose_array(camera.pose));
+                                       pose_array(camera.pose), warnings);
              })
+        .def("identities", SceneInspector::identities)
+        .def("set_identities", SceneInspector::set_identities)
         .def("add", [](Scene& scene, const SharedMesh& mesh,
                        const Array<double>& pose) { return scene.add(mesh, pose_of(pose)); })
         .def("remove", &Scene::remove)
@@ -230,20 +243,26 @@ void bind(py::module_& module) {
     py::class_<CalibratedCamera>(module, "Camera")
         .def(py::init([](const std::array<double, 9>& k, int width, int height,
                          std::vector<double> distortion, const Array<double>& pose,
-                         bool is_orthographic) {
+                         bool is_orthographic, double z_near, double z_far) {
             CalibratedCamera camera{cv::Matx33d(k.data()),
                                     {width, height},
                                     std::move(distortion),
                                     pose_of(pose),
-                                    is_orthographic};
+                                    is_orthographic,
+                                    z_near,
+                                    z_far};
             check_camera(camera);
             return camera;
-        }));
+        }))
+        .def("project", [](const CalibratedCamera& camera, const Array<double>& points) {
+            return array_of(camera.project(rows_of<Eigen::Vector3d>(points)));
+        });
     py::class_<Light>(module, "Light")
-        .def(py::init([](const Array<float>& vector, bool is_position, float ambient) {
+        .def(py::init([](const Array<float>& vector, bool is_position, float ambient,
+                         std::optional<float> strength) {
             Scene::Settings settings;
             const Light& light = settings.light.emplace(
-                Light{rows_of<Eigen::Vector3f>(vector).at(0), is_position, ambient});
+                Light{rows_of<Eigen::Vector3f>(vector).at(0), is_position, ambient, strength});
             check_settings(settings);
             return Light(light);
         }));
@@ -278,6 +297,11 @@ void bind(py::module_& module) {
                    overlay(view_of(color), opacity, result);
                    return array_of(result);
                });
+    module.def("encode_png", [](const Array<uchar>& bgra) {
+        const std::vector<uchar> bytes = io::encode("frame.png", view_of(bgra));
+        return py::bytes(std::string(bytes.begin(), bytes.end()));
+    });
+    module.attr("VERSION") = RST_VERSION;
     module.def("thread_count", cv::getNumThreads);
     // Given 1, OpenCV's own pool would wait for its threads to end, and a fork's child has none.
     module.def("use_one_thread", [] { cv::setNumThreads(0); });

@@ -16,6 +16,8 @@ public:
     std::array<pipeline::Matrix, 3> matrices() const {
         return {r_.model_, r_.view_, r_.projection_};
     }
+    // In floats, this row would blur a far plane that is many times as far as the near one.
+    void set_projection_z(const pipeline::Row& row) { r_.projection_.z = row; }
     // The samples, before the draws that wait are in them.
     pipeline::SampleBuffers buffers() const { return r_.buffers(); }
     // The filled draws since the depth was cleared, and their triangles on the screen.

@@ -3,8 +3,10 @@
 
 #include <Eigen/Geometry>
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "base/transforms.hpp"
 #include "scene/checks.hpp"
 #include "scene/framing.hpp"
@@ -50,9 +52,15 @@ Eigen::Matrix4d look_at(const Eigen::Vector3d& eye, const Eigen::Vector3d& targe
                         const Eigen::Vector3d& up) {
     check_argument(eye.allFinite() && target.allFinite() && eye != target, "target",
                    "it and the eye must be finite, and apart");
-    check_argument((target - eye).normalized().cross(up.normalized()).norm() > 1e-9, "up",
-                   "it must not be zero, or along the line of sight");
-    return view_of(look_along(target - eye, up) * translation(-eye));
+    check_argument(up.allFinite() && up.norm() > 0, "up", "it must be finite, and not zero");
+    return view_of(look_along(target - eye, up_across(target - eye, up)) * translation(-eye));
+}
+
+Eigen::Vector3d up_across(const Eigen::Vector3d& gaze, const Eigen::Vector3d& up) {
+    const Eigen::Vector3d ahead = gaze.stableNormalized();
+    return ahead.cross(up.stableNormalized()).norm() >= 1e-6
+               ? up
+               : Eigen::Vector3d(0, -ahead.z() - ahead.x(), ahead.y());
 }
 
 CalibratedCamera orthographic_camera(double scale, cv::Size size, const Eigen::Matrix4d& pose) {
@@ -76,25 +84,43 @@ double framing_half_height(const Sphere& sphere, double aspect) {
 }
 
 Eigen::Vector3d framing_eye(const Sphere& sphere, double fov_degrees, double aspect,
-                            const Eigen::Vector3d& up) {
+                            const Eigen::Vector3d& up, const Framing& framing) {
+    if (sphere.strays > 0 && framing.on_warning) {
+        framing.on_warning("the view is of the bulk of the cloud, and leaves out " +
+                           counted(sphere.strays, "stray point") + " far from it");
+    }
     const double narrow_half_angle =
         std::atan(std::tan(radians(fov_degrees) / 2) * std::min(aspect, 1.0));
     const double distance = frame_margin * sphere.radius / std::sin(narrow_half_angle);
 
-    // Seen square-on, a box is a flat patch and a floor is nothing at all.
     const Eigen::Vector3d top = up.stableNormalized();
     const Eigen::Vector3d ahead =
         std::abs(top.z()) > 0.9 ? Eigen::Vector3d(0, -1, 0) : Eigen::Vector3d(0, 0, 1);
     const Eigen::Vector3d right = top.cross(ahead).normalized();
-    const Eigen::Vector3d direction = right.cross(top) + 0.4 * right + 0.35 * top;
+    const Eigen::Vector3d front = right.cross(top);
+    // Seen square-on, a box is a flat patch and a floor is nothing at all, so the default is
+    // oblique.
+    const std::array<Eigen::Vector3d, 7> sides{
+        front, -front, -right, right, top, -top, front + 0.4 * right + 0.35 * top};
+    const Side* const side = std::get_if<Side>(&framing.view);
+    const Eigen::Vector3d direction =
+        side != nullptr ? sides.at(static_cast<std::size_t>(*side)) : std::get<1>(framing.view);
+    check_argument(direction.allFinite() && direction.norm() > 0, "view",
+                   "it must be finite, and not zero");
     return sphere.center + distance * direction.normalized();
 }
 
-CalibratedCamera framing_camera(const Sphere& sphere, cv::Size size, const Eigen::Vector3d& up) {
+CalibratedCamera framing_camera(const Sphere& sphere, cv::Size size, const Eigen::Vector3d& up,
+                                const Framing& framing) {
     check_argument(up.allFinite() && up.norm() > 0, "up", "it must be finite, and not zero");
     check_camera({cv::Matx33d::eye(), size});
-    const Eigen::Vector3d eye = framing_eye(sphere, framing_fov_degrees, size.aspectRatio(), up);
-    return perspective_camera(framing_fov_degrees, size, look_at(eye, sphere.center, up));
+    const double aspect = size.aspectRatio();
+    const Eigen::Matrix4d pose =
+        look_at(framing_eye(sphere, framing_fov_degrees, aspect, up, framing), sphere.center, up);
+    return framing.is_orthographic
+               ? orthographic_camera(size.height / 2.0 / framing_half_height(sphere, aspect), size,
+                                     pose)
+               : perspective_camera(framing_fov_degrees, size, pose);
 }
 
 Camera framing_camera(const Mesh& mesh, cv::Size size, const Eigen::Vector3d& up) {

@@ -31,6 +31,9 @@ void check_camera(const CalibratedCamera& camera, SamplePattern pattern) {
     }
     check_argument(!camera.is_orthographic || camera.distortion.empty(), "distortion",
                    "an orthographic camera has none");
+    check_argument(camera.z_near >= 0 && camera.z_near < 1e30, "near",
+                   "give a distance of 0 or more");
+    check_argument(camera.z_far > camera.z_near, "far", "it must lie beyond the near plane");
     check_camera_pose(camera.pose);
 }
 
@@ -43,6 +46,8 @@ void check_settings(const Scene::Settings& settings) {
                        "light", "give a position below 1e18, or a direction that is not zero");
         check_argument(light->ambient >= 0 && light->ambient <= 1, "light",
                        "its ambient share runs from 0 to 1");
+        check_argument(light->strength.value_or(0) >= 0 && light->strength.value_or(0) <= 1e6F,
+                       "light", "its strength runs from 0 to 1e6");
     }
 }
 

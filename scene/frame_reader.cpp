@@ -204,7 +204,7 @@ void FrameReader::add_points(int wanted, const cv::Mat& depth, const platform::T
             };
             put(Frame::Depth, frame.depth, hit.depth);
             put(Frame::TriangleIds, frame.triangle_ids,
-                file_vertex_of(*hit.cloud->mesh, hit.point));
+                hit.cloud->first_id + file_vertex_of(*hit.cloud->mesh, hit.point));
             put(Frame::DrawIds, frame.draw_ids, -1);
             put(Frame::Barycentrics, frame.barycentrics, cv::Vec3f(1, 0, 0));
             put(Frame::Mask, frame.mask, uchar{255});

@@ -32,11 +32,12 @@ void interpolate_over(const Frame& frame, int object, const Mesh& mesh, const cv
     pool.run_rows(size.height, [&](int y) {
         float* out = result.ptr<float>(y);
         for (int x = 0; x < size.width; ++x, out += count) {
-            if (frame.object_ids.at<int>(y, x) != object) {
+            const auto triangle = static_cast<std::size_t>(frame.triangle_ids.at<int>(y, x));
+            const bool is_point_beside = !mesh.clouds.empty() && triangle >= mesh.triangles.size();
+            if (frame.object_ids.at<int>(y, x) != object || is_point_beside) {
                 std::fill_n(out, count, 0.0F);
                 continue;
             }
-            const auto triangle = static_cast<std::size_t>(frame.triangle_ids.at<int>(y, x));
             const bool is_cloud = mesh.triangles.empty();
             if (triangle >= (is_cloud ? file_vertex_count(mesh) : mesh.triangles.size())) {
                 throw std::invalid_argument("frame: its triangle ids are not this object's");

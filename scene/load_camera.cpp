@@ -11,7 +11,8 @@ CalibratedCamera load_camera(const std::filesystem::path& path, const CameraFile
                              const LoadCallbacks& callbacks) {
     Report report(path, callbacks, {});
     return report.naming_the_file([&] {
-        const auto [matrix, size, distortion] = io::read_calibration(path, !options.distortion);
+        const auto [matrix, size, distortion] =
+            io::read_calibration(path, options.name, !options.distortion);
         CalibratedCamera camera{matrix, size.value_or(cv::Size(1, 1)), distortion};
         try {
             check_camera(camera);

@@ -14,6 +14,8 @@ namespace rst {
 struct CameraFileOptions {
     /// With these coefficients, the file's own are not read.
     std::optional<std::vector<double>> distortion = std::nullopt;
+    /// Which camera of a file that has several, such as "cam0". The error lists them.
+    std::string name{};
 };
 
 // Both throw std::runtime_error with one line that names the file and the cause. Of the callbacks,

@@ -6,6 +6,7 @@
 #include "base/transforms.hpp"
 #include "readback/inspector.hpp"
 #include "scene/framing.hpp"
+#include "scene/outlines.hpp"
 
 namespace rst {
 namespace {
@@ -39,20 +40,31 @@ void apply_settings(const SceneObject& object, const Scene::Settings& settings, 
     }
 }
 
-// An orthographic camera clips at its eye, and so needs a far plane too, beyond every object.
-Eigen::Matrix4f projection_for(const SceneWorker::Source& source, const Eigen::Matrix4d& pose) {
-    Eigen::Matrix4f projection = source.lens->projection();
-    if (source.lens->is_orthographic()) {
-        double farthest = 1e-30;
-        for (const auto& [id, object] : source.objects) {
-            const Eigen::RowVector4d depth = pose.row(2) * object->pose;
-            farthest =
-                std::max(farthest, std::abs(depth.head<3>().dot(object->box.center()) + depth[3]) +
-                                       depth.head<3>().norm() * object->box.diagonal().norm());
-        }
-        projection.row(2) << 0, 0, static_cast<float>(-1 / std::min(farthest, 1e30)), -1;
+// The projection's third row, if the camera clips by depth. The rasterizer needs both planes, so
+// one that the camera lacks is put where it cuts nothing. An orthographic camera clips at its eye.
+std::optional<pipeline::Row> clipping_row(const SceneWorker::Source& source,
+                                          const Eigen::Matrix4d& pose) {
+    double farthest = 1e-30;
+    for (const auto& [id, object] : source.objects) {
+        const Eigen::RowVector4d depth = pose.row(2) * object->pose;
+        farthest =
+            std::max(farthest, std::abs(depth.head<3>().dot(object->box.center()) + depth[3]) +
+                                   depth.head<3>().norm() * object->box.diagonal().norm());
     }
-    return projection;
+    const double f = std::min(source.z_far, 2 * std::min(farthest + source.z_near, 1e30));
+    if (source.lens->is_orthographic()) {
+        return {{0, 0, -2 / (f - source.z_near), -(f + source.z_near) / (f - source.z_near)}};
+    }
+    if (source.z_near == 0 && f > farthest) {
+        return std::nullopt;  // What is behind the eye goes in any case.
+    }
+    const double n = std::max(source.z_near, 1e-9 * f);
+    return {{0, 0, -(f + n) / (f - n), -2 * f * n / (f - n)}};
+}
+
+bool has_several_colors(const Mesh& cloud) {
+    return std::adjacent_find(cloud.colors.begin(), cloud.colors.end(), std::not_equal_to<>()) !=
+           cloud.colors.end();
 }
 
 // A mirrored object keeps its own front and back.
@@ -65,6 +77,15 @@ Culling culling_for(const Eigen::Matrix4d& to_eye, Culling culling) {
 
 Eigen::Matrix4d SceneObject::to_world() const {
     return pose * translation(own_shape != nullptr ? own_shape->origin : mesh->origin);
+}
+
+std::vector<PlacedMesh> SceneObject::placed() const {
+    std::vector<PlacedMesh> all{{mesh, &positions(), Eigen::Affine3d(to_world())}};
+    for (const Mesh& cloud : mesh->clouds) {
+        all.push_back(
+            {&cloud, &cloud.positions, Eigen::Affine3d(pose * translation(cloud.origin))});
+    }
+    return all;
 }
 
 void SceneWorker::render(const Source& source, const Eigen::Matrix4d& pose,
@@ -87,6 +108,15 @@ void SceneWorker::render(const Source& source, const Eigen::Matrix4d& pose,
         *target_, settings,
         [&](Primitive primitive) { draw_objects(source, pose, settings, primitive); }, wanted,
         frame);
+    if (source.outline_lens != nullptr) {
+        const Source finer{source.buffers, source.version, source.objects, source.outline_lens,
+                           source.z_near,  source.z_far,   nullptr};
+        outline_worker_ =
+            outline_worker_ ? std::move(outline_worker_) : std::make_unique<SceneWorker>();
+        outline_worker_->render(finer, pose, settings, maps_for_outlines, outline_maps_);
+        draw_outlines(outline_maps_, *finer.lens, source.objects, pose,
+                      platform::ThreadPool::of(settings.threads), frame.color);
+    }
 }
 
 void SceneWorker::draw_objects(const Source& source, const Eigen::Matrix4d& pose,
@@ -94,28 +124,46 @@ void SceneWorker::draw_objects(const Source& source, const Eigen::Matrix4d& pose
     rasterizer& r = *target_;
     const bool is_perspective = !source.lens->is_orthographic();
     r.clear(Buffers::Color | Buffers::Depth);
-    r.set_projection(projection_for(source, pose));
-    r.set_depth_clip(!is_perspective);  // In perspective, what is behind the eye goes in any case.
+    r.set_projection(source.lens->projection());
+    const std::optional<pipeline::Row> planes = clipping_row(source, pose);
+    r.set_depth_clip(planes.has_value());
+    Inspector(r).set_projection_z(planes.value_or(pipeline::Row{}));
     reader_.lens = source.lens;
     reader_.parts.clear();
     std::vector<PlacedCloud> clouds;
     MeshBuffers buffers;
     for (const auto& [id, object] : source.objects) {
         // In double, where the large parts of far-off coordinates cancel.
-        Eigen::Matrix4d to_eye = view_of(pose) * object->to_world();
-        to_eye.row(3) << 0, 0, 0, 1;
-        r.set_model(to_eye.cast<float>());
+        const auto place = [&](const Eigen::Matrix4d& to_world) {
+            Eigen::Matrix4d to_eye = view_of(pose) * to_world;
+            to_eye.row(3) << 0, 0, 0, 1;
+            r.set_model(to_eye.cast<float>());
+            return to_eye;
+        };
         const bool has_own_normals = object->own_shape == nullptr && !object->mesh->normals.empty();
+        for (const auto& [mesh, positions, to_world] : object->placed()) {
+            if (mesh->triangles.empty()) {
+                place(to_world.matrix());
+                const auto [model, view, projection] = Inspector(r).matrices();
+                const bool has_normals =
+                    mesh == object->mesh ? has_own_normals : !mesh->normals.empty();
+                clouds.push_back({id,
+                                  static_cast<int>(object->mesh->triangles.size()),
+                                  mesh,
+                                  positions,
+                                  object->color,
+                                  settings.shading == Shading::Unlit ||
+                                          (!object->color && has_several_colors(*mesh))
+                                      ? PlacedCloud::Unlit
+                                  : has_normals ? PlacedCloud::ByNormals
+                                                : PlacedCloud::ByDepth,
+                                  {projection * model, model, is_perspective, r.layout(), false}});
+            }
+        }
         if (object->is_cloud()) {
-            const auto [model, view, projection] = Inspector(r).matrices();
-            clouds.push_back({id,
-                              object->mesh,
-                              &object->positions(),
-                              object->color,
-                              has_own_normals && settings.shading != Shading::Unlit,
-                              {projection * model, model, is_perspective, r.layout(), false}});
             continue;
         }
+        const Eigen::Matrix4d to_eye = place(object->to_world());
         buffers = object->buffers;
         for (MeshBuffers::Part& part : buffers.parts) {
             apply_settings(*object, settings, part.surface);
@@ -124,7 +172,7 @@ void SceneWorker::draw_objects(const Source& source, const Eigen::Matrix4d& pose
         r.set_culling(culling_for(to_eye, settings.culling));
         draw(r, buffers, primitive);
     }
-    reader_.points.draw(std::move(clouds), r.layout().size(), settings);
+    reader_.points.draw(std::move(clouds), *source.lens, {source.z_near, source.z_far}, settings);
 }
 
 }  // namespace rst

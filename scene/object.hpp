@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "mesh/bounds.hpp"
 #include "mesh/deformer.hpp"
 #include "scene/frame_reader.hpp"
 #include "scene/mesh_buffers.hpp"
@@ -29,6 +30,8 @@ struct SceneObject {
     }
     // From those positions to the world.
     Eigen::Matrix4d to_world() const;
+    // Its mesh, and any cloud beside that, in the world.
+    std::vector<PlacedMesh> placed() const;
 };
 
 using SceneObjects = std::vector<std::pair<int, const SceneObject*>>;  // With their ids.
@@ -42,6 +45,8 @@ public:
         std::uint64_t version;
         SceneObjects objects;
         std::shared_ptr<const Lens> lens;
+        double z_near, z_far;
+        std::shared_ptr<const Lens> outline_lens;  // Of a finer frame, if outlines are drawn.
     };
 
     void render(const Source& source, const Eigen::Matrix4d& pose, Scene::Settings settings,
@@ -55,6 +60,8 @@ private:
     std::optional<rasterizer> target_;
     std::optional<std::uint64_t> version_;
     FrameReader reader_;
+    std::unique_ptr<SceneWorker> outline_worker_;
+    Frame outline_maps_;
 };
 
 }  // namespace rst

@@ -18,20 +18,26 @@ constexpr std::uint64_t no_point = UINT64_MAX;
 constexpr int run_points = 1 << 20;
 constexpr int band_rows = 16;
 
+float depth_of(std::uint64_t key) {
+    const auto bits = static_cast<std::uint32_t>(key >> 32U);
+    float depth = 0;
+    std::memcpy(&depth, &bits, sizeof bits);
+    return depth;
+}
+
 // The first pixel whose centre is at or past this edge.
 int first_from(float edge) {
     return cvCeil(edge - 0.5F);
 }
 
-// A cloud's own colours have their light in them. One without any is lit, if it has normals.
-Color color_of(const PointBuffer::Hit& hit) {
+Color color_of(const PointBuffer::Hit& hit, float brightness = 1) {
     namespace scalar = pipeline::scalar;
     const PlacedCloud& cloud = *hit.cloud;
     const bool has_colors = !cloud.color && !cloud.mesh->colors.empty();
     const Eigen::Vector3f color = has_colors ? cloud.mesh->colors[hit.point]
                                              : cloud.color.value_or(Eigen::Vector3f(200, 200, 200));
-    scalar::Vector rgb{color[0], color[1], color[2]};
-    if (!has_colors && cloud.is_lit) {
+    scalar::Vector rgb{brightness * color[0], brightness * color[1], brightness * color[2]};
+    if (cloud.lighting == PlacedCloud::ByNormals) {
         const Eigen::Vector3f& own = cloud.mesh->normals[hit.point];
         const auto along = [&](int axis) {
             return scalar::dot(cloud.transform.normal_matrix[axis].data(),
@@ -46,8 +52,8 @@ Color color_of(const PointBuffer::Hit& hit) {
 
 }  // namespace
 
-void PointBuffer::draw(std::vector<PlacedCloud> clouds, cv::Size size,
-                       const Scene::Settings& settings) {
+void PointBuffer::draw(std::vector<PlacedCloud> clouds, const Lens& lens,
+                       std::pair<double, double> depths, const Scene::Settings& settings) {
     clouds_ = std::move(clouds);
     if (clouds_.empty()) {
         return;
@@ -64,7 +70,9 @@ void PointBuffer::draw(std::vector<PlacedCloud> clouds, cv::Size size,
     const platform::ThreadPool pool = platform::ThreadPool::of(settings.threads);
     radius_ = settings.point_size / 2;
     shape_ = settings.point_shape;
-    size_ = size;
+    const cv::Size size = size_ = lens.pinhole_size();
+    depths_ = {std::max(depths.first, 1e-30), std::min(depths.second, 1e38)};
+    pixel_size_ = 2 / (lens.projection()(1, 1) * static_cast<float>(size.height));
     keys_.resize(size.area());
     const int bands = (size.height + band_rows - 1) / band_rows;
     bins_.resize(pool.workers);
@@ -90,6 +98,44 @@ void PointBuffer::draw(std::vector<PlacedCloud> clouds, cv::Size size,
             });
         }
     }
+    if (std::any_of(clouds_.begin(), clouds_.end(), [](const PlacedCloud& cloud) {
+            return cloud.lighting == PlacedCloud::ByDepth;
+        })) {
+        find_depth_ramp();
+    }
+}
+
+void PointBuffer::find_depth_ramp() {
+    std::vector<float> depths{};
+    for (std::size_t i = 0; i < keys_.size(); i += keys_.size() / 50000 | 1U) {
+        if (keys_[i] != no_point) {
+            depths.push_back(depth_of(keys_[i]));
+        }
+    }
+    std::sort(depths.begin(), depths.end());
+    ramp_ = depths.empty() ? std::pair(0.0F, 1.0F)
+                           : std::pair(depths[depths.size() / 50],
+                                       depths[depths.size() - 1 - depths.size() / 50]);
+}
+
+// Eye-dome lighting: a point is darker the further it lies behind those round it, which shows
+// slopes and rims. The far side of the cloud is darker too, which shows the form of a sparse one.
+Color PointBuffer::shaded_by_depth(const Hit& hit, cv::Point pixel) const {
+    const int reach = cvCeil(radius_) + 1;
+    const float run = static_cast<float>(reach) * pixel_size_ *
+                      (hit.cloud->transform.perspective ? hit.depth : 1);
+    float slopes = 0;
+    for (const cv::Point& step : {cv::Point(reach, 0), {-reach, 0}, {0, reach}, {0, -reach}}) {
+        const cv::Point other = pixel + step;
+        if (other.inside({{}, size_})) {
+            const std::uint64_t key =
+                keys_[static_cast<std::size_t>(other.y) * size_.width + other.x];
+            slopes +=
+                key == no_point ? 0 : std::clamp((hit.depth - depth_of(key)) / run, 0.0F, 3.0F);
+        }
+    }
+    const float back = (hit.depth - ramp_.first) / std::max(ramp_.second - ramp_.first, 8 * run);
+    return color_of(hit, (1 - 0.45F * std::clamp(back, 0.0F, 1.0F)) / (1 + 0.3F * slopes));
 }
 
 void PointBuffer::project(std::size_t cloud, cv::Range points, Bands& bands) const {
@@ -99,6 +145,7 @@ void PointBuffer::project(std::size_t cloud, cv::Range points, Bands& bands) con
     const pipeline::Transform transform = clouds_[cloud].transform;
     const Eigen::Vector3f* const positions = clouds_[cloud].positions->data();
     const float radius = radius_;
+    const std::pair<double, double> depths = depths_;
     const std::uint32_t first = firsts_[cloud];
     const cv::Size size = size_;
     const float right = static_cast<float>(size.width) + radius;
@@ -109,7 +156,8 @@ void PointBuffer::project(std::size_t cloud, cv::Range points, Bands& bands) con
         const double per_w = 0.5 / p.w;
         const auto x = static_cast<float>(std::clamp((p.x * per_w + 0.5) * size.width, -1e6, 1e6));
         const auto y = static_cast<float>(std::clamp((0.5 - p.y * per_w) * size.height, -1e6, 1e6));
-        if (!(depth > 1e-30 && depth < 1e38 && x > -radius && x < right && y > -radius)) {
+        if (!(depth >= depths.first && depth <= depths.second && x > -radius && x < right &&
+              y > -radius)) {
             continue;
         }
         const auto bits =
@@ -156,10 +204,7 @@ PointBuffer::Hit PointBuffer::at(cv::Point pixel) const {
     }
     const auto number = static_cast<std::uint32_t>(key);
     const auto first = std::upper_bound(firsts_.begin(), firsts_.end(), number) - 1;
-    Hit hit{&clouds_[first - firsts_.begin()], static_cast<int>(number - *first)};
-    const auto bits = static_cast<std::uint32_t>(key >> 32U);
-    std::memcpy(&hit.depth, &bits, sizeof bits);
-    return hit;
+    return {&clouds_[first - firsts_.begin()], static_cast<int>(number - *first), depth_of(key)};
 }
 
 void PointBuffer::paint(Color background, const platform::ThreadPool& pool,
@@ -169,9 +214,14 @@ void PointBuffer::paint(Color background, const platform::ThreadPool& pool,
         uchar* pixel = picture.ptr(y);
         const std::uint64_t* const keys = &keys_[static_cast<std::size_t>(y) * size_.width];
         Color color = 0;
+        Hit hit;
         for (int x = 0, width = size_.width; x < width; ++x, pixel += channels) {
             if (x == 0 || keys[x] != keys[x - 1]) {
-                color = keys[x] != no_point ? color_of(at({x, y})) : channels == 4 ? 0 : background;
+                hit = at({x, y});
+                color = hit.cloud != nullptr ? color_of(hit) : channels == 4 ? 0 : background;
+            }
+            if (hit.cloud != nullptr && hit.cloud->lighting == PlacedCloud::ByDepth) {
+                color = shaded_by_depth(hit, {x, y});
             }
             for (int i = 0; i < 3; ++i) {
                 pixel[i] = pipeline::channel(color, i);
@@ -192,7 +242,9 @@ void PointBuffer::paint(const pipeline::SampleBuffers& samples,
             }
             const float inverse_depth =
                 hit.cloud->transform.perspective ? 1 / hit.depth : -hit.depth;
-            const Color color = color_of(hit);
+            const Color color = hit.cloud->lighting == PlacedCloud::ByDepth
+                                    ? shaded_by_depth(hit, {x, y})
+                                    : color_of(hit);
             for (int s = 0; s < samples.layout.pattern.count; ++s) {
                 if (inverse_depth > samples.inverse_depth(x, y, s)) {
                     samples.inverse_depth(x, y, s) = inverse_depth;

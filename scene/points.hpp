@@ -7,17 +7,19 @@
 
 #include "base/thread_pool.hpp"
 #include "pipeline/transform.hpp"
-#include "scene/scene.hpp"
+#include "scene/lens.hpp"
 
 namespace rst {
 
 // A cloud in its place. What it points to must outlive the frame.
 struct PlacedCloud {
     int object;
+    int first_id;  // What its first point has in the map of triangle ids.
     const Mesh* mesh;
     const std::vector<Eigen::Vector3f>* positions;  // The mesh's, unless the object has its own.
     std::optional<Eigen::Vector3f> color;           // In place of the mesh's.
-    bool is_lit;                                    // By the mesh's normals, if it has no colours.
+    // A cloud's own colours have their light in them, and stay unlit, unless they are all alike.
+    enum Lighting { Unlit, ByNormals, ByDepth } lighting;
     pipeline::Transform transform;
 };
 
@@ -30,8 +32,10 @@ public:
         float depth = 0;
     };
 
-    // Starts a new frame. With no clouds, the buffer is empty, and the calls below are not for it.
-    void draw(std::vector<PlacedCloud> clouds, cv::Size size, const Scene::Settings& settings);
+    // Starts a new frame, of the points between those depths. With no clouds, the buffer is empty,
+    // and the calls below are not for it.
+    void draw(std::vector<PlacedCloud> clouds, const Lens& lens, std::pair<double, double> depths,
+              const Scene::Settings& settings);
     bool empty() const { return clouds_.empty(); }
 
     Hit at(cv::Point pixel) const;
@@ -50,7 +54,13 @@ private:
     void project(std::size_t cloud, cv::Range points, Bands& bands) const;
     void splat(const std::vector<Splat>& points, int band);
 
+    void find_depth_ramp();
+    pipeline::Color shaded_by_depth(const Hit& hit, cv::Point pixel) const;
+
     cv::Size size_;
+    std::pair<double, double> depths_;
+    std::pair<float, float> ramp_;  // Nearly all that shows lies between these depths.
+    float pixel_size_ = 1;          // In perspective, at a depth of 1.
     float radius_ = 1;
     PointShape shape_ = PointShape::Disc;
     std::vector<PlacedCloud> clouds_;

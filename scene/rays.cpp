@@ -1,5 +1,5 @@
-// Finds the ray of each pixel of a distorting lens by Newton's method, as cv::undistortPoints stops
-// short of it on a strong lens.
+// Applies OpenCV's model of a lens to points, and finds each pixel's ray by Newton's method, as
+// cv::undistortPoints stops short of it on a strong lens.
 #include "scene/rays.hpp"
 
 #include <Eigen/Geometry>
@@ -8,6 +8,8 @@
 #include <cmath>
 #include <limits>
 #include <utility>
+
+#include "scene/checks.hpp"
 
 namespace rst {
 namespace {
@@ -25,7 +27,7 @@ using Lanes = Eigen::Array<double, ray_lanes, 1>;
 template <class Number>
 struct NewtonStep {
     Number x, y;
-    Number squared_miss;
+    Number miss_x, miss_y;
     Number area, trace, r2;  // Of the Jacobian, and the squared radius.
 };
 
@@ -38,8 +40,8 @@ public:
                                          .toRotationMatrix();
         Eigen::Matrix3d onto_sensor;
         onto_sensor << tilt(2, 2), 0, -tilt(0, 2), 0, tilt(2, 2), -tilt(1, 2), 0, 0, 1;
-        from_pixel_ =
-            (Eigen::Matrix3d(camera.matrix.val).transpose() * onto_sensor * tilt).inverse();
+        to_pixel_ = Eigen::Matrix3d(camera.matrix.val).transpose() * onto_sensor * tilt;
+        from_pixel_ = to_pixel_.inverse();
         // A step that misses by this much leaves about its square.
         near_enough_ = 1e-3 / std::max(camera.matrix(0, 0), camera.matrix(1, 1));
         for (double r = 0, last = 0; r < widest_ray; last = r * radial(r * r).first) {
@@ -49,6 +51,14 @@ public:
                 break;
             }
         }
+    }
+
+    Eigen::Vector2d pixel_of(double x, double y) const {
+        const NewtonStep<double> step = step_to(0.0, 0.0, x, y);  // It misses by the whole way.
+        return is_unfolded(step) && step.r2 < fold_ * fold_
+                   ? Eigen::Vector2d(
+                         (to_pixel_ * Eigen::Vector3d(-step.miss_x, -step.miss_y, 1)).hnormalized())
+                   : Eigen::Vector2d(no_ray, no_ray);
     }
 
     // From a neighbour's ray this takes one step, and from the axis a dozen.
@@ -80,7 +90,7 @@ public:
         const Lanes target_y = along(1) * per_z;
         const NewtonStep<Lanes> all = step_to(target_x, target_y, ray_x, ray_y);
         for (int i = 0; i < ray_lanes; ++i) {
-            const NewtonStep<double> step{all.x[i],    all.y[i],     all.squared_miss[i],
+            const NewtonStep<double> step{all.x[i],    all.y[i],     all.miss_x[i], all.miss_y[i],
                                           all.area[i], all.trace[i], all.r2[i]};
             const Point target(target_x[i], target_y[i]);
             Point ray(ray_x[i], ray_y[i]);
@@ -113,7 +123,8 @@ private:
         const Number per_area = 1 / area;
         return {(miss_x * y_per_y - miss_y * x_per_y) * per_area,
                 (x_per_x * miss_y - y_per_x * miss_x) * per_area,
-                miss_x * miss_x + miss_y * miss_y,
+                miss_x,
+                miss_y,
                 area,
                 x_per_x + y_per_y,
                 r2};
@@ -123,8 +134,8 @@ private:
         return step.area > 0 && step.trace > 0 && step.r2 < 1.1 * fold_ * fold_;
     }
     bool is_last(const NewtonStep<double>& step) const {
-        return std::max(step.squared_miss, step.x * step.x + step.y * step.y) <
-               near_enough_ * near_enough_;
+        return std::max(step.miss_x * step.miss_x + step.miss_y * step.miss_y,
+                        step.x * step.x + step.y * step.y) < near_enough_ * near_enough_;
     }
 
     // The factor at this squared radius, and its derivative by that.
@@ -139,12 +150,32 @@ private:
     }
 
     std::array<double, 14> d_{};
-    Eigen::Matrix3d from_pixel_;  // To the plane z = 1, still distorted.
+    Eigen::Matrix3d to_pixel_, from_pixel_;  // From and to the plane z = 1, still distorted.
     double near_enough_;
     double fold_ = 0;  // The radius at which the radial part turns back.
 };
 
 }  // namespace
+
+std::vector<Eigen::Vector3d> CalibratedCamera::project(
+    const std::vector<Eigen::Vector3d>& points) const {
+    check_camera(*this);
+    const Distortion lens(*this);
+    const bool distorts =
+        std::any_of(distortion.begin(), distortion.end(), [](double k) { return k != 0; });
+    const Eigen::Matrix3d k = Eigen::Matrix3d(matrix.val).transpose();
+    std::vector<Eigen::Vector3d> projected(points.size());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const Eigen::Vector3d point = Eigen::Affine3d(pose) * points[i];
+        const Eigen::Vector2d ray = point.head<2>() / (is_orthographic ? 1
+                                                       : point.z() > 0 ? point.z()
+                                                                       : no_ray);
+        projected[i] << (distorts ? lens.pixel_of(ray.x(), ray.y())
+                                  : Eigen::Vector2d(k.topRows<2>() * ray.homogeneous())),
+            point.z();
+    }
+    return projected;
+}
 
 cv::Mat2f rays_of(const CalibratedCamera& camera, const platform::ThreadPool& pool) {
     constexpr int job_rows = 128;

@@ -12,7 +12,7 @@
 #include "scene/framing.hpp"
 #include "scene/inspector.hpp"
 #include "scene/interpolate.hpp"
-#include "scene/object.hpp"
+#include "scene/outlines.hpp"
 
 namespace rst {
 namespace {
@@ -34,6 +34,11 @@ void check_mesh(const Mesh* mesh) {
                        fits(mesh->normals) && fits(mesh->colors) && fits(mesh->tex_coords) &&
                        fits(mesh->computed_normals) && fits(mesh->file_vertices),
                    "mesh", "its triangles or attributes do not fit its positions");
+    for (const Mesh& cloud : mesh->clouds) {
+        check_argument(cloud.triangles.empty() && !mesh->triangles.empty(), "mesh",
+                       "its `clouds` must be points, beside faces");
+        check_mesh(&cloud);
+    }
 }
 
 }  // namespace
@@ -126,22 +131,28 @@ struct Scene::State {
         return found;
     }
 
-    // Calls visit() with each vertex that is drawn, in the world.
-    template <class Visit>
-    void for_each_point(const Visit& visit) const {
+    std::vector<PlacedMesh> placed() const {
+        std::vector<PlacedMesh> all;
         for (const auto& [id, object] : visible()) {
-            const Eigen::Affine3d to_world(object->to_world());
-            for (const int i : used_positions(*object->mesh)) {
-                visit(to_world * Eigen::Vector3d(object->positions()[i].template cast<double>()));
-            }
+            const std::vector<PlacedMesh> own = object->placed();
+            all.insert(all.end(), own.begin(), own.end());
         }
+        return all;
     }
 
     SceneWorker::Source source_for(const CalibratedCamera& camera, const Settings& chosen,
                                    int wanted) {
         check_argument(wanted >= 0 && wanted < 2 * Frame::IsEmpty, "wanted",
                        "join the maps of Frame with |");
-        return {buffers, version, visible(), lens_of(camera, chosen, wanted)};
+        const bool has_outlines =
+            chosen.outlines && !chosen.wireframe && (wanted & (Frame::Color | Frame::Alpha)) != 0;
+        return {buffers,
+                version,
+                visible(),
+                lens_of(camera, chosen, wanted),
+                camera.z_near,
+                camera.z_far,
+                has_outlines ? lens_of(outline_camera(camera), chosen, 0) : nullptr};
     }
 
     void sign(Frame& frame, int wanted) const {
@@ -245,6 +256,9 @@ void Scene::set_vertices(int object, const std::vector<Eigen::Vector3d>& vertice
         state_->publish(own.buffers);
     }
     own.box = shape->box;
+    for (const Mesh& cloud : own.mesh->clouds) {
+        own.box.extend(rst::bounds(cloud));
+    }
     own.own_shape = shape;
 }
 
@@ -271,18 +285,22 @@ float Scene::opacity(int object) const {
 
 Eigen::AlignedBox3d Scene::bounds() const {
     Eigen::AlignedBox3d box;
-    state_->for_each_point([&](const Eigen::Vector3d& point) { box.extend(point); });
+    for (const auto& [mesh, positions, to_world] : state_->placed()) {
+        for (const int i : used_positions(*mesh)) {
+            box.extend(to_world * Eigen::Vector3d((*positions)[i].cast<double>()));
+        }
+    }
     return box;
 }
 
-CalibratedCamera Scene::framing_camera(cv::Size size,
-                                       const std::optional<Eigen::Vector3d>& up) const {
+CalibratedCamera Scene::framing_camera(cv::Size size, const std::optional<Eigen::Vector3d>& up,
+                                       const Framing& framing) const {
     const SceneObjects visible = state_->visible();
     check_argument(!visible.empty(), "scene", "it has no visible object to frame");
     const SceneObject& first = *visible[0].second;
-    return rst::framing_camera(
-        sphere_round([&](const auto& visit) { state_->for_each_point(visit); }), size,
-        up.value_or(first.pose.topLeftCorner<3, 3>() * first.mesh->up));
+    return rst::framing_camera(sphere_round(state_->placed()), size,
+                               up.value_or(first.pose.topLeftCorner<3, 3>() * first.mesh->up),
+                               framing);
 }
 
 std::vector<Eigen::Vector3d> Scene::vertices(int object) const {
@@ -314,7 +332,8 @@ void Scene::render(const CalibratedCamera& camera, const std::vector<Eigen::Matr
         check_camera_pose(poses[i], "poses[" + std::to_string(i) + "]");
     }
     const SceneWorker::Source source = state_->source_for(camera, settings, wanted);
-    const int most_pixels = settings.kernel == Kernel::Scalar ? 1 << 22 : 1 << 26;
+    const int most_pixels =
+        settings.kernel == Kernel::Scalar || settings.outlines ? 1 << 22 : 1 << 26;
     const auto count = static_cast<int>(poses.size());
     const ThreadPool pool{
         std::clamp(std::min(count, most_pixels / source.lens->pinhole_size().area()), 1,
@@ -344,8 +363,26 @@ rasterizer& SceneInspector::last_frame(Scene& scene) {
     return scene.state_->workers[0].target();
 }
 
-const Lens& SceneInspector::lens_of(Scene& scene, const CalibratedCamera& camera) {
-    return *scene.state_->lens_of(camera, scene.settings, Frame::Color);
+std::shared_ptr<const Lens> SceneInspector::lens_of(Scene& scene, const CalibratedCamera& camera) {
+    return scene.state_->lens_of(camera, scene.settings, Frame::Color);
+}
+
+SceneInspector::Identities SceneInspector::identities(const Scene& scene) {
+    Identities all{{}, scene.state_->next_id};
+    for (const auto& [id, object] : scene.state_->objects) {
+        all.first.emplace_back(id, object.key);
+    }
+    return all;
+}
+
+void SceneInspector::set_identities(Scene& scene, const Identities& identities) {
+    std::size_t next = 0;
+    for (auto& [old_id, object] : std::exchange(scene.state_->objects, {})) {
+        const auto [id, key] = identities.first.at(next++);
+        object.key = key;
+        scene.state_->objects.emplace(id, std::move(object));
+    }
+    scene.state_->next_id = identities.second;
 }
 
 }  // namespace rst

@@ -6,9 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <opencv2/core.hpp>
 #include <optional>
+#include <string>
+#include <variant>
 #include <vector>
 
 #include "../mesh/mesh.hpp"
@@ -20,7 +23,8 @@ namespace rst {
 /// A pose is a 4x4 matrix that takes a point p to R p + t, and is used as it is given. An object's
 /// R is any invertible matrix. A camera's is a rotation, each of whose entries may be off by 0.01.
 Eigen::Matrix4d make_pose(const cv::Vec3d& rvec, const cv::Vec3d& tvec);
-/// The pose of a camera at `eye`, with `up` upwards in its picture.
+/// The pose of a camera at `eye`, with `up` upwards in its picture. If it looks along `up`, as from
+/// straight above, then x runs to the right.
 Eigen::Matrix4d look_at(const Eigen::Vector3d& eye, const Eigen::Vector3d& target,
                         const Eigen::Vector3d& up = Eigen::Vector3d::UnitY());
 
@@ -33,6 +37,26 @@ struct CalibratedCamera {
     Eigen::Matrix4d pose =
         Eigen::Matrix4d::Identity();  ///< From the world to the camera, as solvePnP's.
     bool is_orthographic = false;     ///< Then (x, y, z) lands at the matrix times (x, y, 1).
+    /// It sees only what has a z between these in its frame, in the colour and in every map.
+    double z_near = 0;
+    double z_far = std::numeric_limits<double>::infinity();
+
+    /// For each point of the world, the x and y of its pixel, and its depth. x and y are NaN where
+    /// a perspective camera has the point behind it, or the distortion folds over.
+    std::vector<Eigen::Vector3d> project(const std::vector<Eigen::Vector3d>& points) const;
+};
+
+/// The front is +z, or -y where z is up. `Oblique` is from the front, a little to the right and
+/// above.
+enum class Side { Front, Back, Left, Right, Top, Bottom, Oblique };
+
+/// How Scene::framing_camera looks at the objects.
+struct Framing {
+    /// A side, or the direction from the objects to the camera.
+    std::variant<Side, Eigen::Vector3d> view = Side::Oblique;
+    bool is_orthographic = false;
+    /// Gets a line if stray points of a cloud, far from its bulk, are left out of the frame.
+    std::function<void(const std::string& message)> on_warning = nullptr;
 };
 
 /// With `scale` pixels to a unit, and its axis through the middle of the frame. Like any camera, it
@@ -42,7 +66,7 @@ CalibratedCamera orthographic_camera(double scale, cv::Size size,
 
 /// What a camera sees. All but the colour belong to the ray through each pixel's centre. Its depth
 /// is z in the camera's frame, and its triangle ids count in each object's own mesh. A point
-/// cloud's are those of its vertices.
+/// cloud's are those of its vertices, and points beside faces count on from the last triangle.
 struct Frame : Maps {
     /// Join them, and those of Maps, with |. `Alpha` gives the colour a fourth channel.
     static constexpr int Color = 16, Alpha = 32, Mask = 64, ObjectIds = 128, Normals = 256,
@@ -78,6 +102,8 @@ public:
         bool wireframe = false;
         std::optional<Filter> filter = std::nullopt;  ///< In place of the textures' own.
         Interpolation interpolation = Interpolation::Perspective;
+        /// Dark lines over the faces: along silhouettes, steps in depth and creases alone.
+        bool outlines = false;
     } settings;
 
     Scene();
@@ -118,10 +144,10 @@ public:
 
     /// The box round the visible objects, in the world. It is empty if there are none.
     Eigen::AlignedBox3d bounds() const;
-    /// Shows them all, from the front, a little to the right and above. Without an `up`, it is that
-    /// of the first one's file.
+    /// Shows them all. Without an `up`, it is that of the first one's file.
     CalibratedCamera framing_camera(cv::Size size,
-                                    const std::optional<Eigen::Vector3d>& up = std::nullopt) const;
+                                    const std::optional<Eigen::Vector3d>& up = std::nullopt,
+                                    const Framing& framing = {}) const;
 
     /// Like cv::Mat::create, these write into the caller's memory where that fits. Maps that are
     /// not wanted are left as they are. The first frame through a new lens takes longer.

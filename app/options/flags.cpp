@@ -105,6 +105,15 @@ void set_culling(Options& options, Value value) {
     options.shows_both_sides = options.settings.culling == Culling::None;
 }
 
+void set_view(Options& options, Value value) {
+    if (value.text.find_first_of("0123456789") != std::string::npos) {
+        options.camera.view.emplace(value.direction());
+    } else {
+        options.camera.view.emplace(
+            static_cast<Side>(value.choice({"front", "back", "left", "right", "top", "bottom"})));
+    }
+}
+
 void set_explain(Options& options, Value value) {
     const std::vector<int> pixel =
         value.integers(2, 0, max_side, "a pixel as X,Y, such as 400,300");
@@ -141,6 +150,12 @@ const std::vector<Flag> known_flags{
     {"up", Takes::Text, [](Options& o, Value v) { o.camera.up = v.direction(); }},
     {"fov", Takes::Text, [](Options& o, Value v) { o.camera.fov_degrees = v.number_between(0.001, 180, "degrees between 0.001 and 180"); }},
     {"ortho", Takes::Nothing, [](Options& o, Value) { o.camera.orthographic = true; }},
+    {"view", Takes::Text, set_view},
+    {"near", Takes::Text, [](Options& o, Value v) { o.camera.z_near = v.number_between(-1e-300, 1e30, "a distance of 0 or more"); }},
+    {"far", Takes::Text, [](Options& o, Value v) { o.camera.z_far = v.number_between(0, unbounded, "a positive distance"); }},
+    {"camera-name", Takes::Text, [](Options& o, Value v) { o.camera.name = v.text; }},
+    {"outlines", Takes::Nothing, [](Options& o, Value) { o.settings.outlines = true; }},
+    {"strength", Takes::Text, [](Options& o, Value v) { light_of(o).strength = static_cast<float>(v.number_between(-1e-300, 1e6, "a number of 0 or more")); }},
     {"intrinsics", Takes::Text, set_intrinsics},
     {"pose", Takes::Text, set_pose},
     {"frames", Takes::Text, [](Options& o, Value v) { o.outputs.frames = v.integer(1, max_frames); }},
@@ -159,7 +174,7 @@ const std::vector<Flag> known_flags{
     {"color", Takes::Text, [](Options& o, Value v) { o.color = v.color(); }},
     {"edges", Takes::Nothing, [](Options& o, Value) { o.settings.edges = true; }},
     {"light", Takes::Text, [](Options& o, Value v) { light_of(o).vector = v.direction().normalized().cast<float>(); }},
-    {"light-at", Takes::Text, [](Options& o, Value v) { light_of(o) = {v.point().cast<float>(), true, light_of(o).ambient}; }},
+    {"light-at", Takes::Text, [](Options& o, Value v) { light_of(o) = {v.point().cast<float>(), true, light_of(o).ambient, light_of(o).strength}; }},
     {"ambient", Takes::Text, [](Options& o, Value v) { light_of(o).ambient = static_cast<float>(fraction_of(v)); }},
     {"point-size", Takes::Text, [](Options& o, Value v) { o.settings.point_size = static_cast<float>(v.number_between(1 - 1e-15, 256 + 1e-12, "pixels, from 1 to 256")); }},
     {"point-shape", Takes::Text, [](Options& o, Value v) { o.settings.point_shape = static_cast<PointShape>(v.choice({"disc", "square"})); }},

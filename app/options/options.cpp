@@ -140,7 +140,8 @@ void read_inputs(Options& options, Given& given) {
         const CalibratedCamera camera =
             load_camera(options.camera.file,
                         {given.count("--distortion") > 0 ? std::optional(options.camera.distortion)
-                                                         : std::nullopt},
+                                                         : std::nullopt,
+                         options.camera.name},
                         {print_warning});
         options.camera.intrinsics = camera.matrix;
         options.camera.distortion = camera.distortion;
@@ -199,12 +200,19 @@ void choose_defaults(Options& options, const Given& given) {
 }
 
 void validate_drawing(const Options& options, const Given& given) {
-    exclude(given, "--intrinsics", {"--eye", "--target", "--up", "--fov", "--ortho"});
-    exclude(given, "--camera", {"--intrinsics", "--eye", "--target", "--up", "--fov", "--ortho"});
+    exclude(given, "--intrinsics", {"--eye", "--target", "--up", "--fov", "--ortho", "--view"});
+    exclude(given, "--camera",
+            {"--intrinsics", "--eye", "--target", "--up", "--fov", "--ortho", "--view"});
     exclude(given, "--poses", {"--pose", "--frames"});
     exclude(given, "--ortho", {"--fov"});
     exclude(given, "--light", {"--light-at"});
-    exclude(given, "--edges", {"--wireframe"});
+    exclude(given, "--wireframe", {"--edges", "--outlines"});
+    exclude(given, "--view", {"--eye"});
+    require(!options.camera.view || !options.model.empty(), "--view frames a model: give one too");
+    require(options.camera.name.empty() || !options.camera.file.empty(),
+            "--camera-name needs --camera too");
+    require(!options.camera.z_far || options.camera.z_near.value_or(0) < *options.camera.z_far,
+            "--far must lie beyond --near");
     require(!options.camera.scale || options.camera.orthographic, "--scale needs --ortho too");
     require(!options.settings.light ||
                 (!options.course_shader && options.settings.shading != Shading::Unlit &&
@@ -238,6 +246,7 @@ void validate_drawing(const Options& options, const Given& given) {
     require(given.count("--depth-scale") == 0 || io::is_png(options.outputs.depth),
             "--depth-scale is for a 16-bit PNG: give --depth FILE.png, or leave it out");
     if (options.anti_aliasing == AntiAliasing::Coverage) {
+        require(!options.settings.outlines, "--aa coverage draws no --outlines: leave one out");
         require(!options.backdrop.transparent && !options.backdrop.photograph,
                 "--aa coverage has no alpha: give a --background colour");
     }

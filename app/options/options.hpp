@@ -28,7 +28,9 @@ struct CameraOptions {
     std::optional<Eigen::Vector3d> eye;
     std::optional<Eigen::Vector3d> target;
     std::optional<Eigen::Vector3d> up;
+    std::optional<decltype(Framing::view)> view;
     std::optional<double> fov_degrees;
+    std::optional<double> z_near, z_far;
     bool orthographic = false;
     std::optional<double> scale;  // Pixels to a unit.
 
@@ -39,6 +41,7 @@ struct CameraOptions {
     bool inverts_poses = false;
     std::vector<double> distortion;
     std::filesystem::path file;
+    std::string name;  // Of one camera in that.
     std::filesystem::path poses_file;
     std::vector<Eigen::Matrix4d> poses;
 };
@@ -102,7 +105,8 @@ struct Options {
     // camera.
     bool is_homework() const {
         return model.empty() && !camera.orthographic && !camera.intrinsics && !color &&
-               !settings.edges && !settings.light && settings.shading != Shading::Flat;
+               !camera.z_near && !camera.z_far && !settings.edges && !settings.outlines &&
+               !settings.light && settings.shading != Shading::Flat;
     }
 };
 

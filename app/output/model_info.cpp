@@ -37,6 +37,9 @@ std::string bounds_text(const Mesh& mesh) {
 
 void print_model_info(const Mesh& mesh, std::ostream& out) {
     out << "triangles: " << mesh.triangles.size() << "\nvertices: " << mesh.file_vertex_count
+        << (mesh.clouds.empty()
+                ? ""
+                : "\npoints beside the faces: " + std::to_string(mesh.clouds[0].positions.size()))
         << "\nbounds: " << bounds_text(mesh) << "\narea: " << surface_area(mesh)
         << "\nvertex colours: " << (mesh.colors.empty() ? "no" : "yes")
         << "\ntexture coordinates: " << (mesh.tex_coords.empty() ? "no" : "yes")

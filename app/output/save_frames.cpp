@@ -69,7 +69,9 @@ void warn_of_empty_frames(const Options& options, const std::set<int>& numbers) 
         (are_all ? ""
                  : learn::joined(" in ", numbers.size(), " of the frames, first in number ",
                                  *numbers.begin())) +
-        ": all are behind the camera, outside the frame or smaller than a pixel. " +
+        ": all are behind the camera, outside the frame" +
+        (options.camera.z_near || options.camera.z_far ? ", cut by --near or --far," : "") +
+        " or smaller than a pixel. " +
         (options.camera.intrinsics ? "Check --size and --pose, which takes the model into the "
                                      "camera's frame, in radians and the model's units"
                                    : "Check --eye and --target against the bounds from --info"));
@@ -112,7 +114,8 @@ int save_frames(const Options& options, Subject& subject) {
         inputs.add(path);
     }
     // A camera that is placed by hand can miss, and an empty file does not say why.
-    const bool may_miss = options.camera.intrinsics || options.camera.eye || options.camera.scale;
+    const bool may_miss = options.camera.intrinsics || options.camera.eye || options.camera.scale ||
+                          options.camera.z_near || options.camera.z_far;
     int wanted = (may_miss ? Frame::IsEmpty : 0) | (options.explain ? Frame::Color : 0);
     const std::vector<Result> results = results_of(outputs);
     for (const Result& result : results) {

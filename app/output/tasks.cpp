@@ -41,12 +41,14 @@ Picture:
   --aa MODE               off, 2x2 (default), 4x4, rotated, or coverage for the black edge
   --wireframe             all edges, and no faces
   --edges                 the visible edges, over the faces
+  --outlines              only silhouettes, steps and creases, over the faces
   --color COLOUR          in place of the model's own
   --shading MODE          lit (a model's default), flat, unlit, or the course's normal, phong (the
                           cow's default), texture, bump and displacement
   --light X,Y,Z           one light, shining this way in the camera's frame (x right, y down, z ahead)
   --light-at X,Y,Z        or from this point
   --ambient A             the share of it that reaches every side; 0.2 by default
+  --strength S            what it adds where it falls square-on; 1 - A by default
   --point-size PIXELS     of a point cloud; 3 by default
   --point-shape SHAPE     disc (default) or square
   --interpolation MODE    perspective (default), or affine for the classic fault
@@ -59,13 +61,16 @@ Picture:
   --overwrite             let --into replace pictures that exist already
 
 Camera, in the model file's coordinates:
+  --view SIDE             the whole model from the front, back, left, right, top, bottom or X,Y,Z
   --eye X,Y,Z  --target X,Y,Z  --up X,Y,Z
   --fov DEGREES           vertical; 45 by default
   --ortho                 orthographic; with --scale S, at S pixels to a unit
+  --near D  --far D       leave out what is nearer or further than this
   --intrinsics FX,FY,CX,CY   OpenCV's camera matrix
   --pose RX,RY,RZ,TX,TY,TZ   the rvec and tvec of solvePnP
   --distortion K1,K2,P1,P2[,...]   OpenCV's coefficients
-  --camera FILE           all of a calibration, as OpenCV saves it
+  --camera FILE           a calibration from OpenCV, ROS, Kalibr, ORB-SLAM, RealSense or Open3D
+  --camera-name NAME      which camera, if the file has several
   --poses FILE            a frame for each line: rvec and tvec, or a matrix by rows.
                           Each takes the model into the camera's frame (x right, y down, z ahead)
   --invert-poses          they go the other way, camera to world, as KITTI's do

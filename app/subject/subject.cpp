@@ -23,6 +23,20 @@ Mesh mesh_of(const course::Scene& triangles) {
     return mesh;
 }
 
+// An orthographic view looks the same from any distance, so its eye is easily taken for a
+// direction.
+void warn_if_sliced(const Mesh& mesh, const CalibratedCamera& camera) {
+    const std::vector<int> used = used_positions(mesh);
+    if (std::any_of(used.begin(), used.end(), [&](int i) {
+            return (camera.pose * (mesh.origin + mesh.positions[i].cast<double>()).homogeneous())
+                       .z() < 0;
+        })) {
+        print_warning(
+            "a part of the model is behind --eye, and is cut away. To see all of it from that "
+            "direction, give --view in place of --eye; to cut it on purpose, add --near 0");
+    }
+}
+
 }  // namespace
 
 Subject::Subject(const Options& options, const course::Scene& triangles, const View& view,
@@ -72,13 +86,16 @@ Subject::Subject(const Options& options, const course::Scene& triangles, const V
     if (shaders_) {
         shaders_.load_maps([&](const auto&... map) { return scene_.load_texture(map...); });
     }
-    const Lens& lens = SceneInspector::lens_of(scene_, first_view_.camera());
-    lens_ = lens.is_distorted() ? &lens : nullptr;  // No view changes a lens that distorts.
-    if (lens.blind_share() > 0.01) {
+    const std::shared_ptr<const Lens> lens = SceneInspector::lens_of(scene_, first_view_.camera());
+    lens_ = lens->is_distorted() ? lens : nullptr;  // No view changes a lens that distorts.
+    if (options.camera.orthographic && options.camera.eye && !options.camera.z_near) {
+        warn_if_sliced(mesh, first_view_.camera());
+    }
+    if (lens->blind_share() > 0.01) {
         print_warning(cv::format(
             "the distortion folds the picture over, so that %.0f%% of the pixels have no ray and "
             "show the background: check the order of its coefficients, and the size",
-            100 * lens.blind_share()));
+            100 * lens->blind_share()));
     }
 }
 

@@ -43,7 +43,7 @@ public:
 
     // These look into the frame of the latest render().
     rasterizer& last_frame();
-    const Lens* distorting_lens() const { return lens_; }  // Null if there is no distortion.
+    const Lens* distorting_lens() const { return lens_.get(); }  // Null if there is no distortion.
     const CourseShaders& shaders() const { return shaders_; }
 
 private:
@@ -59,7 +59,7 @@ private:
     CourseShaders shaders_;
 
     Scene scene_;
-    const Lens* lens_ = nullptr;
+    std::shared_ptr<const Lens> lens_;
 
     rasterizer* homework_ = nullptr;
     DrawHomework draw_homework_;

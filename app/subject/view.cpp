@@ -5,6 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "app/terminal.hpp"
 #include "base/transforms.hpp"
 #include "scene/framing.hpp"
 
@@ -15,14 +16,21 @@ Eigen::Vector3d turned(const Eigen::Vector3d& vector, const Eigen::Vector3d& axi
     return rotation(axis, degrees).topLeftCorner<3, 3>() * vector;
 }
 
-void place_by_hand(View& view, const CameraOptions& options, const Sphere& bounds, bool is_model) {
+void place_by_hand(View& view, const Options& all, const Sphere& bounds) {
+    const CameraOptions& options = all.camera;
+    const bool is_model = !all.model.empty();
     view.target = options.target.value_or(is_model ? view.pivot : view.target);
     // All that the subject can reach as it turns, seen from the target.
     const double reach = bounds.radius + (bounds.center - view.pivot).norm();
-    const Sphere whole{view.target, reach + (view.pivot - view.target).norm()};
+    const Sphere whole{view.target, reach + (view.pivot - view.target).norm(), bounds.strays};
     const double aspect = view.size.aspectRatio();
-    view.eye = options.eye.value_or(is_model ? framing_eye(whole, view.fov_degrees, aspect, view.up)
-                                             : view.eye);
+    const auto warn = [&](const std::string& line) {
+        print_warning(all.model.u8string() + ": " + line);
+    };
+    view.eye = is_model && !options.eye
+                   ? framing_eye(whole, view.fov_degrees, aspect, view.up,
+                                 {options.view.value_or(Side::Oblique), false, warn})
+                   : options.eye.value_or(view.eye);
     if (options.orthographic) {
         view.orthographic_half_height = options.scale ? view.size.height / 2.0 / *options.scale
                                                       : framing_half_height(whole, aspect);
@@ -32,13 +40,10 @@ void place_by_hand(View& view, const CameraOptions& options, const Sphere& bound
     if (gaze.isZero(0)) {
         throw std::invalid_argument("the eye is at the target: give another --eye or --target");
     }
-    if (gaze.cross(view.up.stableNormalized()).norm() < 1e-6) {
-        if (options.up) {
-            throw std::invalid_argument("--up lies along the line of sight: give another --up");
-        }
-        view.up = {0, -gaze.z() - gaze.x(),
-                   gaze.y()};  // Straight down or up, with x still to the right.
+    if (options.up && !options.view && up_across(gaze, view.up) != view.up) {
+        throw std::invalid_argument("--up lies along the line of sight: give another --up");
     }
+    view.up = up_across(gaze, view.up);
 }
 
 }  // namespace
@@ -51,6 +56,8 @@ CalibratedCamera View::camera() const {
                                   look_at(eye, target, up))
             : perspective_camera(fov_degrees, size, look_at(eye, target, up));
     camera.pose *= translation(pivot) * rotation(axis, angle_degrees) * translation(-pivot);
+    camera.z_near = z_near.value_or(camera.z_near);
+    camera.z_far = z_far.value_or(camera.z_far);
     return camera;
 }
 
@@ -100,6 +107,8 @@ View first_view(const Options& options, const Sphere& bounds, const Eigen::Vecto
     view.fov_degrees =
         camera.fov_degrees.value_or(is_model ? course::fov_degrees : view.fov_degrees);
     view.size = options.size;
+    view.z_near = camera.z_near;
+    view.z_far = camera.z_far;
     view.settings = options.settings;
     view.anti_aliasing = options.anti_aliasing;
     view.up = camera.up.value_or(up);
@@ -119,7 +128,7 @@ View first_view(const Options& options, const Sphere& bounds, const Eigen::Vecto
         view.calibrated = CalibratedCamera{*camera.intrinsics, options.size, camera.distortion};
         view.set_pose(camera.pose, bounds);
     } else {
-        place_by_hand(view, camera, bounds, is_model);
+        place_by_hand(view, options, bounds);
     }
     if (is_model || camera.eye || options.scene == course::SceneName::Floor) {
         const double farthest = (bounds.center - view.eye).norm() + bounds.radius;

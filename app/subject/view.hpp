@@ -24,6 +24,7 @@ struct View {
     double fov_degrees = course::fov_degrees;
     std::optional<double> orthographic_half_height;
     std::optional<CalibratedCamera> calibrated;
+    std::optional<double> z_near, z_far;
     double least_distance = course::z_near;  // How near and how far the window lets the eye go.
     double most_distance = course::z_far;
 

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "base/report.hpp"
-#include "io/cameras/tree.hpp"
+#include "io/cameras/camera_choice.hpp"
 
 namespace rst::io {
 namespace {
@@ -93,14 +93,20 @@ bool has_one_of(std::string_view words, std::string_view text) {
     return any_word(words, [&](std::string_view word) { return text.find(word) != text.npos; });
 }
 
-// Every value that has a key, at any depth.
-void add_entries(const Tree& tree, std::vector<const Tree*>& entries) {
+void check_keys_differ(const Tree& tree) {
     std::set<std::string_view> keys;
     for (const Tree& child : tree.children) {
         if (!child.key.empty() && !keys.insert(child.key).second) {
             throw ReadError(in_quotes(child.key) +
                             " is given twice; remove the one that is not meant");
         }
+        check_keys_differ(child);
+    }
+}
+
+// Every value that has a key, at any depth.
+void add_entries(const Tree& tree, std::vector<const Tree*>& entries) {
+    for (const Tree& child : tree.children) {
         if (!child.key.empty()) {
             entries.push_back(&child);
         }
@@ -119,7 +125,10 @@ bool is_product_name(std::string_view name) {
 bool check_lens_model(const std::vector<const Tree*>& entries) {
     constexpr std::string_view ordinary =
         "none pinhole perspective standard opencv fullopencv plumbbob rational rationalpolynomial "
-        "radtan radialtangential pinholeradtan brown brownconrady thinprism tilted";
+        "radtan radialtangential pinholeradtan brown brownconrady thinprism tilted "
+        // RealSense projects these two by the same radial terms. Its tangential ones differ in the
+        // second order.
+        "inversebrownconrady modifiedbrownconrady";
     constexpr std::string_view others = "fisheye equidist kannala omnidir doublesphere ftheta";
     constexpr std::string_view short_others = "equi kb4 kb8 mei ucm eucm ds fov omni";
     constexpr std::string_view model_keys =
@@ -128,7 +137,9 @@ bool check_lens_model(const std::vector<const Tree*>& entries) {
     const Tree* mention = nullptr;  // Of another model, under a key such as the camera's name.
     for (const Tree* entry : entries) {
         const std::string key = spelling_of(entry->key);
-        const std::string value = spelling_of(entry->text);
+        // RealSense's Python prints a model as distortion.brown_conrady.
+        const std::string value = spelling_of(
+            std::string_view(entry->text).substr(starts_with(entry->text, "distortion.") ? 11 : 0));
         if (value.empty()) {
             continue;
         }
@@ -179,15 +190,39 @@ void check_all_distortion_is_read(const std::vector<const Tree*>& entries,
     }
 }
 
+constexpr std::string_view matrix_keys =
+    "cameramatrix k mtx intrinsicmatrix intrinsics intrinsic camk";
+
+// The map that has the numbers by their names, if any has.
+const Tree& named_numbers(const Tree& root) {
+    return find(root, matrix_keys).key.empty() ? root : find(root, matrix_keys);
+}
+
+// RealSense's viewer lists the sizes that a camera lacks with a focal length of 0.
+bool is_camera(const Tree& tree) {
+    const Tree& given = find(tree, matrix_keys);
+    const Tree& focal_length = find(named_numbers(tree), "fx fu");
+    return (!given.children.empty() &&
+            (given.children[0].key.empty() || !find(given, "data").key.empty())) ||
+           parse<double>(focal_length.text).value_or(0) != 0;
+}
+
 cv::Matx33d matrix_of(const Tree& root) {
-    const Tree& given = find(root, "cameramatrix k mtx intrinsicmatrix intrinsics intrinsic camk");
-    if (const std::vector<double> k = numbers_of(given); k.size() == 9) {
-        return cv::Matx33d(k.data());
+    const Tree& given = find(root, matrix_keys);
+    const std::vector<double> list = numbers_of(given);
+    if (list.size() == 9) {
+        // Open3D lists it by columns. So does MATLAB, under another key, but counts pixels from 1.
+        const bool is_open3ds = given.key == "intrinsic_matrix" && given.children.size() == 9 &&
+                                list[2] == 0 && list[5] == 0;
+        return is_open3ds ? cv::Matx33d(list.data()).t() : cv::Matx33d(list.data());
     }
-    const Tree& named = given.key.empty() ? root : given;
-    const cv::Matx33d k(number_of(named, "fx", NAN), number_of(named, "skew"),
-                        number_of(named, "cx", NAN), 0, number_of(named, "fy", NAN),
-                        number_of(named, "cy", NAN), 0, 0, 1);
+    if (list.size() == 4 && spelling_of(given.key) == "intrinsics") {  // Kalibr's and EuRoC's.
+        return {list[0], 0, list[2], 0, list[1], list[3], 0, 0, 1};
+    }
+    const Tree& named = named_numbers(root);
+    const cv::Matx33d k(number_of(named, "fx fu", NAN), number_of(named, "skew"),
+                        number_of(named, "cx ppx cu", NAN), 0, number_of(named, "fy fv", NAN),
+                        number_of(named, "cy ppy cv", NAN), 0, 0, 1);
     if (!cv::checkRange(k)) {
         throw ReadError("it has no 'camera_matrix' of 3x3 numbers");
     }
@@ -277,8 +312,11 @@ void crop_and_bin(const Tree& root, cv::Matx33d& k, std::vector<double>& size) {
 
 }  // namespace
 
-Calibration read_calibration(const std::filesystem::path& path, bool reads_distortion) {
-    const Tree root = read_tree(path);
+Calibration read_calibration(const std::filesystem::path& path, const std::string& name,
+                             bool reads_distortion) {
+    Tree file = read_tree(path);
+    check_keys_differ(file);
+    const Tree root = choose_camera(std::move(file), name, is_camera);
     std::vector<const Tree*> entries;
     add_entries(root, entries);
     const bool names_model = check_lens_model(entries);

@@ -92,8 +92,10 @@ class Reader {
 public:
     Reader(File& file, Report& report)
         : file_(file), report_(report), nodes_(file), materials_(file, report) {
-        raw_.is_gltf = raw_.normals.per_point = raw_.colors.per_point = raw_.tex_coords.per_point =
-            true;
+        for (RawMesh* raw : {&raw_, &cloud_}) {
+            raw->is_gltf = raw->normals.per_point = raw->colors.per_point =
+                raw->tex_coords.per_point = true;
+        }
     }
 
     RawMesh read() {
@@ -106,6 +108,15 @@ public:
                              static_cast<double>(instances.size()));
         }
         raw_.set_smoothing_group(0, flat_group);
+        if (raw_.triangle_count() == 0 && !cloud_.points.empty()) {
+            if (raw_.line_count > 0) {
+                report_.warn("its lines are skipped; only its points are drawn");
+            }
+            return std::move(cloud_);
+        }
+        if (!cloud_.points.empty()) {
+            raw_.clouds.push_back(std::move(cloud_));
+        }
         return std::move(raw_);
     }
 
@@ -142,7 +153,6 @@ private:
             std::set<std::size_t> counted_lists;
             for (const Json& source : instance.mesh["primitives"].items()) {
                 RawMesh::check_triangle_count(++triangles);
-                has_surfaces_ |= is_surface(source);
                 if (!is_surface(source)) {
                     RawMesh::check_point_count(
                         cloud += is_cloud(source) ? count_of(source["attributes"]["POSITION"]) : 0);
@@ -190,10 +200,6 @@ private:
     void add(const Instance& instance) {
         std::map<std::string, Vertices> added;
         for (const Json& source : instance.mesh["primitives"].items()) {
-            if (is_cloud(source) && has_surfaces_) {
-                report_.warn("its points are skipped, as it has faces too");
-                continue;
-            }
             if (!is_surface(source) && !is_cloud(source)) {
                 raw_.line_count += source["mode"].whole(Points) != Points ? 1 : 0;
                 continue;
@@ -203,7 +209,7 @@ private:
                 instance.node["weights"] ? instance.node["weights"] : instance.mesh["weights"]);
             const std::string tex_coords = materials_.tex_coords_of(source["material"]);
             if (is_cloud(source)) {
-                add_vertices(instance, source, primitive, tex_coords);
+                add_cloud(instance, source, primitive);
                 continue;
             }
             const std::string key = vertices_key(source, tex_coords);
@@ -226,6 +232,31 @@ private:
                                      vertices.has_alphas, raw_),
                       materials_.is_double_sided(source["material"]));
         }
+    }
+
+    /// Points have no materials, so the base colour goes into their own colours.
+    void add_cloud(const Instance& instance, const Json& source, Primitive& primitive) {
+        if (source["indices"]) {
+            std::vector<int> shown = primitive.corners();
+            if (shown.empty()) {
+                return;
+            }
+            primitive.keep_only(shown);
+        }
+        const Eigen::Vector3f base = materials_.base_color(source["material"]);
+        std::swap(raw_, cloud_);
+        const std::size_t first = add_vertices(instance, source, primitive, "").first;
+        if (!base.isOnes()) {
+            std::vector<Eigen::Vector3f>& colors = raw_.colors.values;
+            colors.resize(raw_.points.size(), Eigen::Vector3f::Constant(255));
+            for (std::size_t i = first; i < colors.size(); ++i) {
+                colors[i] = 255 * (colors[i] / 255)
+                                      .unaryExpr(&srgb_to_linear)
+                                      .cwiseProduct(base)
+                                      .unaryExpr(&linear_to_srgb);
+            }
+        }
+        std::swap(raw_, cloud_);
     }
 
     Vertices add_vertices(const Instance& instance, const Json& source, Primitive& primitive,
@@ -317,8 +348,7 @@ private:
     Materials materials_;
     std::map<std::size_t, std::vector<Eigen::Affine3d>> skins_;
     std::set<std::pair<double, double>> placed_;  ///< Lists of positions, by view and offset.
-    bool has_surfaces_ = false;
-    RawMesh raw_;
+    RawMesh raw_, cloud_;
 };
 
 }  // namespace

@@ -176,6 +176,13 @@ Pbr Materials::pbr_of(const Json& source, Material& material) {
     return pbr;
 }
 
+Eigen::Vector3f Materials::base_color(const Json& index) const {
+    return base(at(index), "baseColorFactor", "diffuseFactor")
+        .numbers(Eigen::Vector4d::Ones())
+        .head<3>()
+        .unaryExpr(&fraction);
+}
+
 int Materials::use(const Json& index, bool has_tex_coords, bool has_alphas, RawMesh& raw) {
     const Json source = at(index);
     if (!source) {

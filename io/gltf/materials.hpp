@@ -20,6 +20,7 @@ public:
     std::string tex_coords_of(const Json& index) const;
     bool is_double_sided(const Json& index) const { return at(index)["doubleSided"].flag(false); }
     bool counts_alpha(const Json& index) const;
+    Eigen::Vector3f base_color(const Json& index) const;  ///< Its linear factor.
 
     /// Its place in the mesh, to which it is added at its first use with vertices of this kind.
     int use(const Json& index, bool has_tex_coords, bool has_alphas, RawMesh& raw);

@@ -97,18 +97,22 @@ std::vector<int> Primitive::corners() {
     const Eigen::Index count = is_indexed ? indices.cols() : vertices;
     std::vector<int> found;
     found.reserve(mode == Triangles ? count : 3 * count);
-    for (Eigen::Index last = 2; last < count; last += mode == Triangles ? 3 : 1) {
+    const auto add = [&](Eigen::Index place) {
+        const double index = is_indexed ? indices(0, place) : static_cast<double>(place);
+        if (!(index >= 0 && index < static_cast<double>(vertices))) {
+            throw ReadError("a face uses a vertex that the file does not have");
+        }
+        found.push_back(static_cast<int>(index));
+    };
+    for (Eigen::Index place = 0; mode == Points && place < count; ++place) {
+        add(place);
+    }
+    for (Eigen::Index last = 2; mode != Points && last < count; last += mode == Triangles ? 3 : 1) {
         const Eigen::Index turned = mode == Strip ? last % 2 : 0;
         const std::array<Eigen::Index, 3> places =
             mode == Fan ? std::array<Eigen::Index, 3>{last - 1, last, 0}
                         : std::array{last - 2, last - 1 + turned, last - turned};
-        for (const Eigen::Index place : places) {
-            const double index = is_indexed ? indices(0, place) : static_cast<double>(place);
-            if (!(index >= 0 && index < static_cast<double>(vertices))) {
-                throw ReadError("a face uses a vertex that the file does not have");
-            }
-            found.push_back(static_cast<int>(index));
-        }
+        std::for_each(places.begin(), places.end(), add);
     }
     return found;
 }

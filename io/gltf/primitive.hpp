@@ -15,7 +15,7 @@ public:
 
     /// A column for each vertex; empty if the primitive lacks it.
     Values attribute(const std::string& name, int least_rows);
-    /// Three for each triangle, whatever the mode.
+    /// Three for each triangle, whatever the mode; or one for each point.
     std::vector<int> corners();
     /// From now on it has only the vertices that these corners use, which are renumbered.
     void keep_only(std::vector<int>& corners);

@@ -165,6 +165,8 @@ private:
         const std::optional<Triple> normal =
             element.triple({"nx", "normal_x"}, {"ny", "normal_y"}, {"nz", "normal_z"});
         const std::optional<Triple> color = element.color();
+        // A Gaussian splat's colour is the first term of its spherical harmonics.
+        const std::optional<Triple> harmonic = element.triple({"f_dc_0"}, {"f_dc_1"}, {"f_dc_2"});
         const Property* u = element.scalar({"s", "u", "texture_u", "texture_s"});
         const Property* v = element.scalar({"t", "v", "texture_v", "texture_t"});
         if (!point) {
@@ -180,6 +182,8 @@ private:
             }
             if (color) {
                 raw_.colors.add(vector_of(*color));
+            } else if (harmonic) {
+                raw_.colors.add(255 * (0.5F + 0.28209479F * vector_of(*harmonic).array()));
             }
             if (u != nullptr && v != nullptr) {
                 raw_.tex_coords.add({narrow(u->value), narrow(v->value)});
@@ -187,7 +191,7 @@ private:
         }
         raw_.place = input_.place_unit();
         raw_.normals.per_point = normal.has_value();
-        raw_.colors.per_point = color.has_value();
+        raw_.colors.per_point = color || harmonic;
         raw_.tex_coords.per_point = !raw_.tex_coords.values.empty();
         if (color) {
             scale_colors(raw_.colors.values, *color->front()->type);

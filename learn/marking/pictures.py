@@ -16,10 +16,11 @@ from . import ROOT
 from .hand_ins import COW_FILES, Program, cow_folders
 from .sandbox import Runner
 from .sources import Sources
-from .words import BONUSES, Row, Text, UntestedError, UsageError
+from .words import Row, Text, UntestedError, UsageError, term
 
 MOST_PICTURE_BYTES = 4 << 20
 SHADERS = ("texture", "phong", "bump", "displacement")
+ADVICE_TO_TEST = re.compile(r" To find the function at fault.*?\.md\.|要找出是哪个函数.*?\.md。")
 WHERE_TO_LOOK = Text(
     "Every function is right, so look at the code round them: the arguments, the scene and the "
     "saving in main(), and draw() and clear().",
@@ -34,6 +35,7 @@ class Verdict(NamedTuple):
     theirs: bytes = b""  # These two are PNG files.
     right: bytes = b""
     shader: str = ""
+    tags: str = ""
 
 
 def find_checker() -> Path | None:
@@ -110,14 +112,14 @@ class PictureJudge(NamedTuple):
         verdicts = [self.judge_run(built, *run) for run in runs]
         bad = [each for each in verdicts if each.result == "wrong"]
         bad = bad or [each for each in verdicts if each.result != "right"]
-        shaders: dict[str, list[str]] = defaultdict(list)
-        for each in bad or verdicts[:1]:
-            shaders[each.finding].append(each.shader)
-        findings = [f"[{', '.join(s)}] {text}" if s[0] else text for text, s in shaders.items()]
-        others = [result for name, result in results.items() if name != BONUSES[0]]
-        if bad and bad[0].result == "wrong" and set(others) == {"right"}:
+        shown, *others = bad or verdicts[:1]
+        findings = [f"[{shown.shader}] {shown.finding}" if shown.shader else shown.finding]
+        findings += [f"[{each.shader}] {each.tags or term(each.result, self.language)}" for each in others]
+        drawing = [row for row in rows if row.function != "get_rotation"]
+        has_remark = any(row.finding for row in rows if row.function == "rasterize_triangle")
+        if shown.result == "wrong" and not has_remark and all(r.result == "right" for r in drawing):
             findings.append(WHERE_TO_LOOK.of(self.language))
-        return (bad or verdicts)[0]._replace(finding=" ".join(findings))
+        return shown._replace(finding=" ".join(findings))
 
     def supply_cow(self, program: Program, spot: Path) -> None:
         """The class's files, under any that the student has handed in."""
@@ -137,8 +139,9 @@ class PictureJudge(NamedTuple):
             command = [str(built), *words]
             status, lines = self.runner.run(command, place, 6 * self.seconds, [built.parent])
             saved = read_result(place / "picture.png")
+            angle = words[:2] if saved and words[:2] == ["-r", "20"] else []
             if picture := saved or read_result(place / "window.png"):
-                return self.check(picture, scene, shader, built.parent)
+                return self.check(picture, scene + angle, shader, built.parent)
         except UntestedError as error:
             return Verdict("not tested", error.text.of(self.language), shader=shader)
         run, said = " ".join(["Rasterizer", *words]), " ".join(lines[-2:]).strip()[-300:]
@@ -161,6 +164,8 @@ class PictureJudge(NamedTuple):
         status, lines = self.runner.run(command, place, 600, readable)
         if status not in (0, 1):
             return Verdict("not tested", " ".join(lines)[:400], shader=shader)
-        is_judged = not any(line.startswith("screenshot:") for line in lines)
-        result = "wrong" if status == 1 else "right" if is_judged else "not tested"
-        return Verdict(result, " ".join(lines), picture, read_result(place / "right.png"), shader)
+        tags = [line.partition(":")[0] for line in lines]
+        result = "wrong" if status == 1 else "not tested" if "screenshot" in tags else "right"
+        finding = ADVICE_TO_TEST.sub("", " ".join(lines)).removeprefix("right: ")
+        right = read_result(place / "right.png")
+        return Verdict(result, finding, picture, right, shader, " ".join(tags))

@@ -16,6 +16,7 @@ namespace selftest {
     }
 
 SELFTEST_CALL(CallModel, get_model_matrix(first, rest...));
+SELFTEST_CALL(CallView, get_view_matrix(first, rest...));
 SELFTEST_CALL(CallRotation, get_rotation(first, rest...));
 SELFTEST_CALL(CallProjection, get_projection_matrix(first, rest...));
 SELFTEST_CALL(CallInside, insideTriangle(first, rest...));
@@ -66,6 +67,25 @@ template <class Call, class... Floats>
 void bind_matrix(std::function<Matrix(Floats...)>& function) {
     if constexpr (can<Call, Floats...>) {
         function = [](Floats... values) { return to_matrix(Call{}(values...)); };
+    }
+}
+
+// A view matrix may mirror z, for a projection that looks down +z. The tests then see the two as
+// one.
+template <class Call = CallView>
+void allow_for_mirrored_view(Homework& homework) {
+    if constexpr (can<Call, Eigen::Vector3f&>) {
+        homework.projection = [theirs = homework.projection](auto... lens) {
+            Matrix m = theirs(lens...);
+            Eigen::Vector3f eye(0, 0, 5);
+            if (project(m, {1, 1, -1}).x < 0 &&
+                agree(project(to_matrix(Call{}(eye)), {1, 1, 0}), {1, 1, 5}, 1e-3)) {
+                for (auto& row : m) {
+                    row[2] = -row[2];
+                }
+            }
+            return m;
+        };
     }
 }
 
@@ -271,6 +291,9 @@ Homework bind_homework() {
     homework.setup = SELFTEST_VALUE(SELFTEST_SETUP);
 #endif
     bind_matrix<CallProjection>(homework.projection);
+    if (homework.projection) {
+        allow_for_mirrored_view(homework);
+    }
     bind_inside<Eigen::Vector3f>(homework);
     bind_inside<Eigen::Vector4f>(homework);
     constexpr bool can_make = std::is_constructible_v<Rasterizer, int, int> ||

@@ -89,6 +89,14 @@ def color_values(
     return result
 
 
+def alpha_values(rgba: NDArray[Any], name: str) -> NDArray[np.float64]:
+    """The fourth channel, from 0 to 1. Floats run to 1 unless one reaches 2, whatever RGB does."""
+    alphas = rgba[..., 3]
+    if rgba.dtype.kind in "iu" and rgba.dtype != np.uint8 and alphas.max(initial=0) == 1:
+        raise ValueError(f"{name}: an alpha of 1 is ambiguous. For solid, write 255 or 1.0")
+    return color_values(alphas[..., None], name, (*alphas.shape, 1))[..., 0] / 255
+
+
 def picture(value: ArrayLike, name: str, channels: int) -> NDArray[np.uint8]:
     """Grey, RGB or RGBA, as RGB or RGBA of 8 bits."""
     shapes = [(None, None), (None, None, 1), (None, None, 3), (None, None, 4)]

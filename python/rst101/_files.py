@@ -36,16 +36,23 @@ def load_mesh(path: FileName, assets: FileName | None = None) -> Mesh:
 
 
 def load_camera(
-    path: FileName, *, size: ArrayLike | None = None, distortion: ArrayLike | None = None
+    path: FileName,
+    *,
+    name: str = "",
+    size: ArrayLike | None = None,
+    distortion: ArrayLike | None = None,
 ) -> Camera:
     """Reads a calibration in YAML, JSON or OpenCV's XML.
 
     Args:
+        name: Which camera of a file that has several, such as "cam0". The error lists them.
         size: The width and height, for a file that gives none.
         distortion: Coefficients in place of the file's.
     """
+    if not isinstance(name, str):
+        raise TypeError(f"name: it must be a string, not {type(name).__name__}")
     given = None if distortion is None else coefficients(distortion).tolist()
-    matrix, own_size, lens = _read(path, lambda name: _core.load_camera(name, given))
+    matrix, own_size, lens = _read(path, lambda file: _core.load_camera(file, given, name))
     chosen = own_size if size is None else tuple(integers(size, "size", (2,)).tolist())
     if chosen == (0, 0):
         raise ValueError(f"size: {os.fsdecode(path)} gives none, so give (width, height)")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import numbers, picture
+from ._arrays import bgra_picture, numbers, picture
 
 MapName = Literal[
     "color",
@@ -66,6 +66,17 @@ class Frame:
             raise ValueError('frame: an overlay needs the map "alpha"')
         share = float(numbers(opacity, "opacity", ()))
         return _core.overlay(self.color, share, picture(photograph, "photograph", 3))
+
+    def _repr_png_(self) -> bytes | None:
+        """For notebooks: the colour; or else the depth, with the nearest white; or the mask."""
+        maps = vars(self)
+        shown = maps.get("color", maps.get("mask"))
+        if "depth" in maps and "color" not in maps:
+            seen = self.depth > 0
+            least, most = self.depth.min(where=seen, initial=np.inf), self.depth.max()
+            shown = np.zeros(seen.shape)
+            shown[seen] = 1 - 0.8 * (self.depth[seen] - least) / ((most - least) or 1)
+        return None if shown is None else _core.encode_png(bgra_picture(shown, "frame"))
 
     def __repr__(self) -> str:
         return f"<Frame with {', '.join(name for name in vars(self) if name in MAP_NAMES)}>"

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import Any, Generic, Literal, NoReturn, Protocol, TypeVar, cast, get_args
+from typing import Any, Generic, Literal, Protocol, TypeVar, cast, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import (
+    alpha_values,
     color_values,
     doubles,
     frozen,
@@ -33,6 +34,7 @@ Culling = Literal["file", "back", "front"]
 PointShape = Literal["disc", "square"]
 Filter = Literal["file", "nearest", "bilinear", "trilinear"]
 Interpolation = Literal["perspective", "affine"]
+Side = Literal["front", "back", "left", "right", "top", "bottom", "oblique"]
 
 Value = TypeVar("Value")
 
@@ -104,18 +106,25 @@ class Object:
         vertices = doubles(value, "vertices", (None, 3))
         with self._scene._lock:
             self._scene._core.set_vertices(self._id, vertices)
+            self._scene._deformed.add(self._id)
 
     @property
     def color(self) -> ArrayLike | None:
-        """RGB, in place of the mesh's colours and textures; or None, for those."""
+        """RGB, in place of the mesh's colours and textures; or None, for those.
+
+        Assigning RGBA sets the opacity too.
+        """
         with self._scene._lock:
             rgb = self._scene._core.color(self._id)
-        return None if rgb is None else frozen(np.array(rgb, np.uint8))
+        return None if rgb is None else frozen(np.rint(rgb).astype(np.uint8))
 
     @color.setter
     def color(self, value: ArrayLike | None) -> None:
-        rgb = np.empty(0) if value is None else color_values(value, "color", (3,))
+        given = np.empty(0) if value is None else numbers(value, "color", (3,), (4,))
+        rgb = color_values(given[:3], "color", (None,))
         with self._scene._lock:
+            if len(given) == 4:
+                self.opacity = float(alpha_values(given, "color"))
             self._scene._core.set_color(self._id, rgb)
 
     @property
@@ -168,6 +177,7 @@ class Scene:
         threads: 0 for all cores.
         light: In place of the built-in lights, which move with the camera as it does.
         edges: Whether the triangles' visible edges are drawn over them.
+        outlines: Whether silhouettes, steps and creases are drawn, as dark lines over the faces.
         point_size: Of point clouds, from 1 to 256 pixels.
         point_shape: "disc" or "square".
         wireframe: Whether the colour has only the triangles' edges, hidden ones too.
@@ -175,7 +185,7 @@ class Scene:
         interpolation: "affine" leaves out the perspective correction.
     """
 
-    __slots__ = ("_background", "_core", "_lock", "_settings")
+    __slots__ = ("_background", "_core", "_deformed", "_lock", "_meshes", "_settings")
 
     shading = _Setting[Shading]()
     anti_aliasing = _Setting[AntiAliasing]()
@@ -184,6 +194,7 @@ class Scene:
     threads = _Setting[int]()
     light: _Setting[Light | None] = _Setting()
     edges = _Setting[bool]()
+    outlines = _Setting[bool]()
     point_size = _Setting[float]()
     point_shape = _Setting[PointShape]()
     wireframe = _Setting[bool]()
@@ -200,6 +211,7 @@ class Scene:
         threads: int = 0,
         light: Light | None = None,
         edges: bool = False,
+        outlines: bool = False,
         point_size: float = 3,
         point_shape: PointShape = "disc",
         wireframe: bool = False,
@@ -208,6 +220,8 @@ class Scene:
     ) -> None:
         self._lock = fork_safe_lock()
         self._core = _core.Scene()
+        self._meshes: dict[int, Mesh] = {}
+        self._deformed: set[int] = set()
         self._settings: dict[str, Any] = {}
         self._background: NDArray[Any] = np.zeros(3)  # With its dtype, which gives its scale.
         self._configure(
@@ -218,6 +232,7 @@ class Scene:
             threads=threads,
             light=light,
             edges=edges,
+            outlines=outlines,
             point_size=point_size,
             point_shape=point_shape,
             wireframe=wireframe,
@@ -249,11 +264,45 @@ class Scene:
                 bool(numbers(new["wireframe"], "wireframe", ())),
                 _choice(new["filter"], "filter", get_args(Filter)),
                 _choice(new["interpolation"], "interpolation", get_args(Interpolation)),
+                bool(numbers(new["outlines"], "outlines", ())),
             )
             self._settings, self._background = new, background.copy()
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a Scene does not pickle, but its meshes and cameras do")
+    # Users store these, so the keys stay as they are.
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            objects = [
+                {
+                    "mesh": mesh,
+                    "pose": self._core.pose(number),
+                    "color": self._core.color(number),
+                    "opacity": self._core.opacity(number),
+                    "visible": self._core.is_visible(number),
+                    "vertices": self._core.vertices(number) if number in self._deformed else None,
+                }
+                for number, mesh in self._meshes.items()
+            ]
+            settings = self._settings | {"background": self._background}
+            return {"settings": settings, "objects": objects, "ids": self._core.identities()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Scene.__init__(self, **state["settings"])
+        for each, (number, _) in zip(state["objects"], state["ids"][0]):
+            own = self._core.add(each["mesh"]._core, each["pose"])
+            self._core.set_color(own, np.array(each["color"] or [], np.float64))
+            self._core.set_opacity(own, each["opacity"])
+            self._core.set_visible(own, each["visible"])
+            self._meshes[number] = each["mesh"]
+            if each["vertices"] is not None:
+                self._core.set_vertices(own, each["vertices"])
+                self._deformed.add(number)
+        self._core.set_identities(state["ids"])
+
+    @property
+    def objects(self) -> list[Object]:
+        """In the order of their ids. Use it to reach those of a copy."""
+        with self._lock:
+            return [Object(self, number, mesh) for number, mesh in self._meshes.items()]
 
     def add(
         self,
@@ -271,8 +320,11 @@ class Scene:
         matrix = pose_matrix(pose)
         with self._lock:
             obj = Object(self, self._core.add(own._core, matrix), own)
+            self._meshes[obj.id] = own
             try:
-                obj.color, obj.opacity = color, opacity
+                obj.color = color
+                alpha, obj.opacity = obj.opacity, opacity
+                obj.opacity *= alpha
             except (TypeError, ValueError):
                 self.remove(obj)
                 raise
@@ -287,21 +339,42 @@ class Scene:
             raise ValueError("scene: it has no visible object, and so no bounds")
         return frozen(corners)
 
-    def framing_camera(self, size: ArrayLike, up: ArrayLike | None = None) -> Camera:
-        """Shows every visible object, from the front, a little to the right and above.
+    def framing_camera(
+        self,
+        size: ArrayLike,
+        up: ArrayLike | None = None,
+        *,
+        view: Side | ArrayLike = "oblique",
+        orthographic: bool = False,
+    ) -> Camera:
+        """Shows every visible object. It warns if it leaves out stray points of a cloud.
 
-        Without an `up`, it is that of the first object's file: z for STL, and mostly y.
+        Args:
+            size: The width and height.
+            up: By default that of the first object's file: z for STL, and mostly y.
+            view: A side, or the direction from the objects to the camera. "oblique" is from the
+                front, a little to the right and above. The front is +z, or -y where z is up.
+            orthographic: Whether it has no perspective.
         """
         width, height = integers(size, "size", (2,)).tolist()
         top = np.empty(0) if up is None else doubles(up, "up", (3,))
+        side = _choice(view, "view", get_args(Side)) if isinstance(view, str) else 0
+        direction = np.empty(0) if isinstance(view, str) else doubles(view, "view", (3,))
         with self._lock:
-            matrix, pose = self._core.framing_camera(width, height, top)
+            matrix, pose, lines = self._core.framing_camera(
+                width, height, top, side, direction, bool(orthographic)
+            )
+        for line in lines:
+            warnings.warn(line, stacklevel=2)
+        if orthographic:
+            return Camera.orthographic(matrix[0, 0], size, pose)
         return Camera(matrix, size, pose=pose)
 
     def remove(self, obj: Object) -> None:
         """Removes an object. The others keep their ids."""
         with self._lock:
             self._core.remove(self._id_of(obj))
+            del self._meshes[obj.id]
 
     def render(
         self, camera: Camera, maps: Iterable[MapName] | MapName = ("color", "depth")

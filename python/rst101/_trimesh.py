@@ -24,17 +24,16 @@ def as_mesh(source: Any) -> Mesh:
         placed = [(source.geometry[name], matrix) for matrix, name in nodes]
     else:
         placed = [(source, np.eye(4))]
-    surfaces = [each for each in placed if hasattr(each[0], "faces")]
-    surfaces = surfaces or [
+    drawn = [
         each for each in placed if hasattr(each[0], "vertices") and not hasattr(each[0], "entities")
     ]
-    if not surfaces:
+    if not drawn:
         raise TypeError(
             "mesh: it must be a Mesh, or trimesh's Trimesh, PointCloud or Scene, "
             f"not {type(source).__name__}"
         )
     made: _Materials = {}
-    return mesh_of(_core.Mesh([_part(mesh, matrix, made) for mesh, matrix in surfaces]))
+    return mesh_of(_core.Mesh([_part(mesh, matrix, made) for mesh, matrix in drawn]))
 
 
 def _part(mesh: Any, matrix: NDArray[np.float64], made: _Materials) -> _core.Part:

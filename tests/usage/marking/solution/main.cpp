@@ -47,8 +47,16 @@ Matrix4f get_rotation(Vector3f axis, float degrees) {
 }
 #endif
 
+Matrix4f get_view_matrix(const Vector3f& eye) {
+    Matrix4f view = Matrix4f::Identity();
+    view(2, 2) = slip("left-handed") ? -1 : 1;
+    view(2, 3) = -view(2, 2) * eye[2];
+    return view;
+}
+
 Matrix4f get_projection_matrix(float fov, float aspect, float z_near, float z_far) {
-    const float sign = slip("positive-planes") ? 1 : -1, n = sign * z_near, f = sign * z_far;
+    const float sign = slip("positive-planes") || slip("left-handed") ? 1 : -1, n = sign * z_near,
+                f = sign * z_far;
     const float half =
         slip("fov-in-degrees") ? fov / 2 : radians(slip("fov-not-halved") ? fov : fov / 2);
     const float top =
@@ -183,10 +191,8 @@ int main([[maybe_unused]] int argc, [[maybe_unused]] char** argv) {
     rst::rasterizer r(700, 700);
     r.set_projection(get_projection_matrix(45, 1, 0.1F, 50));
 #if ASSIGNMENT == 2
-    Matrix4f view = Matrix4f::Identity();
-    view(2, 3) = -5;
     r.set_model(Matrix4f::Identity());
-    r.set_view(view);
+    r.set_view(get_view_matrix({0, 0, 5}));
     r.clear(rst::Buffers::Both);
     const Vector3f green(217, 238, 185), blue(185, 217, 238);
     r.draw({{2, 0, -2}, {0, 2, -2}, {-2, 0, -2}, {3.5, -1, -5}, {2.5, 1.5, -5}, {-1, 0.5, -5}},

@@ -1,0 +1,15 @@
+// Finds the camera that is meant in a calibration file, which may hold several at any depth.
+#pragma once
+
+#include <functional>
+
+#include "io/cameras/tree.hpp"
+
+namespace rst::io {
+
+// The named camera's values, or the only camera's, followed by those that all the cameras share.
+// Throws ReadError, with the cameras' names, if it is not clear which is meant.
+Tree choose_camera(Tree root, const std::string& name,
+                   const std::function<bool(const Tree&)>& is_camera);
+
+}  // namespace rst::io
