@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16...3.31)
-project(rst VERSION 1.0.0 LANGUAGES CXX DESCRIPTION "The GAMES101 software rasterizer, finished")
+project(rst VERSION 2.0.0 LANGUAGES CXX DESCRIPTION "The GAMES101 software rasterizer, finished")
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
@@ -19,9 +19,16 @@ add_subdirectory(scene)
 # The first two are there to be changed, and the rest bring in other people's macros.
 set_source_files_properties(rasterizer.cpp Triangle.cpp kernel/tiles/targets.cpp base/guard.cpp
     base/platform.cpp io/pictures/tga.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# GCC gives the loops of PNG's filter vectors only at this level.
+set_source_files_properties(io/output/png.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3>)
 
 if(RST_VECTOR_TARGET)
     set_property(SOURCE kernel/tiles/targets.cpp PROPERTY COMPILE_DEFINITIONS RST_ONLY_TARGET=HWY_${RST_VECTOR_TARGET})
+endif()
+
+if(RST_MSVC_AVX2)
+    set_property(SOURCE kernel/tiles/targets.cpp PROPERTY COMPILE_OPTIONS /arch:AVX2)
 endif()
 
 include(cmake/PublicHeaders.cmake)

@@ -25,8 +25,9 @@ rst_add_benchmark(poses_bench rst_scenes)
 rst_add_benchmark(scale_bench rst_scenes)
 
 if(hwy_FOUND)
-    find_path(RST_EMBREE_HEADERS embree3/rtcore.h)
-    find_library(RST_EMBREE embree3)
+    # scripts/bench sets these two for conda-forge's Embree.
+    find_path(RST_EMBREE_HEADERS NAMES embree4/rtcore.h embree3/rtcore.h)
+    find_library(RST_EMBREE NAMES embree4 embree3)
     if(RST_EMBREE_HEADERS AND RST_EMBREE)
         rst_add_benchmark(maps_bench rst_scenes hwy::hwy ${RST_EMBREE})
         target_sources(maps_bench PRIVATE embree.cpp)

@@ -74,10 +74,18 @@ void EmbreeScene::cast_packet(int x, int y, const Eigen::Matrix4f& to_world) {
         ray.flags[i] = 0;
         ray.mask[i] = packet.hit.geomID[i] = packet.hit.primID[i] = RTC_INVALID_GEOMETRY_ID;
     }
+#if RTC_VERSION_MAJOR >= 4
+    RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+    arguments.feature_mask = RTC_FEATURE_FLAG_TRIANGLE;
+    rtcIntersect16(valid.data(), scene_, &packet, &arguments);
+#else
     RTCIntersectContext context;
     rtcInitIntersectContext(&context);
     context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
     rtcIntersect16(valid.data(), scene_, &context, &packet);
+#endif
 
     for (int i = 0; i < 16; ++i) {
         ray.tfar[i] = packet.hit.primID[i] == RTC_INVALID_GEOMETRY_ID ? 0 : ray.tfar[i];

@@ -1,7 +1,11 @@
 // Embree's ray caster: the peer for depth and ids.
 #pragma once
 
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
 #include <embree3/rtcore.h>
+#endif
 
 #include "bench/scene.hpp"
 

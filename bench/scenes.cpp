@@ -324,12 +324,11 @@ std::vector<std::function<Scene()>> further_scenes() {
         scene.projection = perspective(fov, scene.size, 1, 50);
         return scene;
     };
-    return {lit, shuffled, own_shader, dense, terrain};
+    return {course_triangles, lit, shuffled, own_shader, dense, terrain};
 }
 
 std::vector<std::function<Scene()>> benchmark_scenes() {
-    return {course_triangles,
-            [] { return bunny(); },
+    return {[] { return bunny(); },
             [] { return sphere(1000000); },
             large_triangles,
             slivers,

@@ -32,7 +32,8 @@ Scene mostly_hidden();
 
 // In the order of the table. Each is made on request, as some are large.
 std::vector<std::function<Scene()>> benchmark_scenes();
-// Those below the table's mean: the bunny lit, shuffled, and with a user's shader.
+// Those below the table's mean. The first is the course's, which the program draws with the plain
+// loop.
 std::vector<std::function<Scene()>> further_scenes();
 
 }  // namespace rst::bench

@@ -34,7 +34,7 @@ endif()
 
 # dpkg-shlibdeps finds what the program needs. The static libraries need the -dev packages.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libeigen3-dev, libopencv-dev")
-foreach(package hwy assimp pugixml zip yaml-cpp draco meshoptimizer)
+foreach(package hwy assimp pugixml zip isal yaml-cpp draco meshoptimizer)
     if(${package}_FOUND OR lib${package}_FOUND)
         string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", lib${package}-dev")
     endif()

@@ -10,6 +10,14 @@ option(RST_USE_GLTF "Read glTF with nlohmann-json, Draco and meshoptimizer if th
 option(RST_USE_YAML "Read calibrations with yaml-cpp if it is found" ON)
 set(RST_VECTOR_TARGET "" CACHE STRING "The one vector target to build, such as AVX2; empty for all")
 
+# Under Visual Studio, Highway's half-width vectors are very slow without /arch:AVX2. That option
+# makes the program need AVX2, so it is on only if the processor that builds has it.
+if(MSVC AND CMAKE_CXX_COMPILER_ID STREQUAL "MSVC" AND NOT CMAKE_CROSSCOMPILING)
+    include(CheckCXXSourceRuns)
+    check_cxx_source_runs("#include <windows.h>
+        int main() { return !IsProcessorFeaturePresent(PF_AVX2_INSTRUCTIONS_AVAILABLE); }" RST_MSVC_AVX2)
+endif()
+
 if(rst_is_top_level)
     option(BUILD_TESTING "Build the tests if GoogleTest is found" ON)
     option(RST_USE_PYTHON "Build the Python package if pybind11 is found" ON)

@@ -7,7 +7,7 @@ huge_pages=GLIBC_TUNABLES=glibc.malloc.hugetlb=1
 
 program_packages=(cmake g++ make libeigen3-dev libopencv-dev)
 optional_packages=(libhwy-dev libassimp-dev nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev
-    libpugixml-dev libzip-dev libstb-dev libyaml-cpp-dev)
+    libpugixml-dev libzip-dev libstb-dev libyaml-cpp-dev libisal-dev)
 mesa_packages=(libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri glmark2-data)
 window_packages=(xvfb xauth xdotool openbox wmctrl imagemagick)
 python_packages=(python3-dev pybind11-dev python3-numpy python3-pytest)
@@ -27,7 +27,7 @@ need() {
         if [ ! -x "$root/build/Rasterizer" ]; then
             echo "This is not Debian or Ubuntu, so install these yourself: a C++17 compiler, CMake,"
             echo "Eigen and OpenCV; Highway for speed; Assimp for more formats; GoogleTest for tests."
-            echo "With Homebrew: brew install cmake eigen opencv highway assimp nlohmann-json pugixml libzip yaml-cpp googletest"
+            echo "With Homebrew: brew install cmake eigen opencv highway assimp nlohmann-json pugixml libzip yaml-cpp isa-l googletest"
         fi >&2
         return
     fi

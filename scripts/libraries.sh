@@ -44,6 +44,22 @@ cross_build() {
     rm -rf "$work"
 }
 
+# build_isal MAKE_OPTION...: Debian 12's ISA-L has a makefile, and no CMake.
+build_isal() {
+    local work=$cache/work/isal
+    [ ! -e "$prefix/licences/isal.txt" ] || return 0
+    rm -rf "$work"
+    mkdir -p "$work" "$prefix"/{licences,lib,include/isa-l}
+    {
+        unpack_source isal "$work"
+        make -C "$work/source" -f Makefile.unx -j "$cores" units="crc igzip" "$@" lib
+    } >"$work/log" 2>&1
+    cp "$work"/source/include/*.h "$prefix/include/isa-l"
+    cp "$work/source/bin/isa-l.a" "$prefix/lib/libisal.a"
+    cp "$work/source/debian/copyright" "$prefix/licences/isal.txt"
+    rm -rf "$work"
+}
+
 # What the program and the Python package both need. The options go to each library that knows them.
 build_common_libraries() {
     cross_build eigen3 -DEIGEN_BUILD_DOC=OFF -DCMAKE_Fortran_COMPILER=NOTFOUND

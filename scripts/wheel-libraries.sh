@@ -1,4 +1,4 @@
-# Builds the static libraries that the wheel holds. scripts/wheel sources it.
+# Builds the static libraries that the wheel and the Linux download hold. Their scripts source it.
 
 source "$root/scripts/libraries.sh"
 use_cache wheel "$root/scripts/wheel-libraries.sh"
@@ -47,14 +47,33 @@ endif()
 END
 }
 
+packaging_packages=(python pip scikit-build-core pybind11 wheel patchelf)
+
+# environment NAME PACKAGE...
+environment() {
+    [ -x "$cache/$1/bin/python" ] || micromamba create -qy -p "$cache/$1" -c conda-forge "${@:2}"
+}
+
+# Copies the licences of all that a download holds into this folder.
+copy_licences() {
+    cp "$prefix"/licences/*.txt "$1"
+    cp "$compiler/share/licenses/gcc/RUNTIME.LIBRARY.EXCEPTION" "$1/libstdc++.txt"
+    # The notices refer to these by name.
+    cp /usr/share/common-licenses/{Apache-2.0,MPL-2.0,GPL-2,GPL-3,LGPL-2.1} "$1"
+    echo "This software is based in part on the work of the Independent JPEG Group." >"$1/NOTICE"
+}
+
 build_libraries() {
+    need ninja-build dpkg-dev libutfcpp-dev assimp-testmodels
     [ -x "$CXX" ] ||
         micromamba create -qy -p "$compiler" -c conda-forge gxx_impl_linux-64=14 sysroot_linux-64=$glibc nasm
     cross_build zlib
     rm -f "$prefix"/lib/libz.so*
     cross_build libwebp \
         -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,LIBWEBPMUX,WEBPMUX,EXTRAS}=OFF
-    build_common_libraries -DBUILD_LIST=core,imgproc,imgcodecs -DCMAKE_ASM_NASM_COMPILER="$compiler/bin/nasm"
+    # This highgui has no back end, so it links nothing and opens no window.
+    build_common_libraries -DBUILD_LIST=core,imgproc,imgcodecs,highgui -D{WITH_GTK,WITH_QT,HIGHGUI_ENABLE_PLUGINS}=OFF \
+        -DCMAKE_ASM_NASM_COMPILER="$compiler/bin/nasm"
     cross_build nlohmann-json3 -DJSON_BuildTests=OFF
     cross_build meshoptimizer
     cross_build pugixml
@@ -62,6 +81,7 @@ build_libraries() {
     cross_build libzip -DBUILD_{TOOLS,REGRESS,EXAMPLES,DOC}=OFF \
         -DENABLE_{COMMONCRYPTO,GNUTLS,MBEDTLS,OPENSSL,BZIP2,LZMA}=OFF
     copy_libraries
+    build_isal CC="$CC -fPIC" AS="$compiler/bin/nasm"
     cross_build assimp -DASSIMP_BUILD_{ALL_IMPORTERS_BY_DEFAULT,TESTS,ASSIMP_TOOLS,ZLIB}=OFF \
         -DASSIMP_BUILD_{FBX,COLLADA,3DS,GLTF,OFF}_IMPORTER=ON -DASSIMP_{NO_EXPORT,BUILD_MINIZIP}=ON \
         -DASSIMP_WARNINGS_AS_ERRORS=OFF -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" \

@@ -8,13 +8,16 @@
 namespace rst::app {
 
 // Qt and Win32 say whether a window is visible. GTK always answers -1 to that, but forgets the size
-// mode of a closed window; and Cocoa always answers -1 to the size mode. So a property is trusted
-// only if it had a real answer while the window was surely open.
+// mode of a closed window. So a property is trusted only if it had a real answer while the window
+// was surely open. Cocoa always answers -1 to the size mode, and calls a minimised window invisible
+// too, so there only a key quits.
 class CloseWatch {
 public:
     // `ask` is cv::getWindowProperty for a window that has just been opened.
     explicit CloseWatch(std::function<double(int property)> ask)
-        : ask_(std::move(ask)), knows_visible_(is_visible()), knows_mode_(has_mode()) {}
+        : ask_(std::move(ask)),
+          knows_visible_(is_visible() && has_mode()),
+          knows_mode_(has_mode()) {}
 
     bool is_closed() const {
         return (knows_visible_ && !is_visible()) || (knows_mode_ && !has_mode());

@@ -36,8 +36,13 @@ void NativeWindow::open(cv::Point corner) {
             // Without WINDOW_GUI_NORMAL, Qt adds a toolbar and widens the window.
             cv::namedWindow(window_name, cv::WINDOW_AUTOSIZE | cv::WINDOW_GUI_NORMAL);
         });
-    } catch (const cv::Exception&) {
-        throw std::runtime_error(no_display);
+    } catch (const cv::Exception& error) {
+        // That is how an OpenCV with no back end answers.
+        throw std::runtime_error(error.err.find("not implemented") == std::string::npos
+                                     ? no_display
+                                     : "this build has no window: pass a filename to save a "
+                                       "picture, as in 'Rasterizer output.png'. "
+                                       "For the window, build the program with scripts/run");
     }
     cv::moveWindow(window_name, corner.x, corner.y);
     cv::setMouseCallback(window_name, on_event, this);

@@ -10,6 +10,7 @@
 
 #include "base/platform.hpp"
 #include "base/spelling.hpp"
+#include "io/output/png.hpp"
 
 namespace rst::io {
 namespace {
@@ -76,11 +77,10 @@ std::vector<uchar> encode_by_opencv(const std::string& format, const cv::Mat& pi
 // What a build of OpenCV can write depends on its version and options, and it converts the rest to
 // 8 bits without a word. So a small picture of the same type is sent there and back.
 bool keeps_every_bit(const std::string& format, Content content) {
-    if (format == "npy" || format == "pfm") {
+    if (format == "npy" || format == "pfm" || format == "png") {
         return true;
     }
-    const std::array types{CV_8UC3,  CV_8UC4, format == "png" ? CV_16UC1 : CV_32FC1,
-                           CV_32SC1, CV_8UC1, CV_32FC3};
+    const std::array types{CV_8UC3, CV_8UC4, CV_32FC1, CV_32SC1, CV_8UC1, CV_32FC3};
     const int type = types.at(static_cast<std::size_t>(content));
     const std::vector<uchar> bytes =
         encode_by_opencv(format, cv::Mat(8, 8, type, cv::Scalar(100, 110, 120, 130)));
@@ -150,6 +150,7 @@ std::vector<uchar> encode(const fs::path& path, const cv::Mat& picture) {
     const std::string format = format_of(path);
     std::vector<uchar> bytes = format == "pfm"   ? encode_pfm(picture)
                                : format == "npy" ? encode_npy(picture)
+                               : format == "png" ? encode_png(picture)
                                                  : encode_by_opencv(format, picture);
     if (bytes.empty()) {
         cannot_save(path, "OpenCV could not encode it as " + format + "; use png or tiff" +

@@ -323,17 +323,17 @@ cv::Mat shrunk(const cv::Mat& area, int pixels) {
     return result;
 }
 
-// Anti-aliasing dims many pixels of the outline, without putting them out.
-bool has_soft_edges(const cv::Mat& frame, const cv::Mat& rim, const CowSearch& search,
+// The share of these pixels that are dimmer than one sample would make them, without being put out.
+double dimmed_share(const cv::Mat& frame, const cv::Mat& area, const CowSearch& search,
                     Trial trial) {
     trial.convention.samples_across = 1;
     std::vector<cv::Point> pixels;
-    cv::findNonZero(rim, pixels);
+    cv::findNonZero(area, pixels);
     const auto dimmed = std::count_if(pixels.begin(), pixels.end(), [&](cv::Point pixel) {
         const double theirs = cv::norm(frame.at<cv::Vec3b>(pixel));
         return theirs > 0 && theirs < 0.85 * cv::norm(search.bgr_at(pixel, trial));
     });
-    return 20 * static_cast<std::size_t>(dimmed) > pixels.size();
+    return static_cast<double>(dimmed) / std::max(static_cast<double>(pixels.size()), 1.0);
 }
 
 Trial without_mistakes(Trial trial) {
@@ -424,10 +424,14 @@ CowFit fit_cow(const cv::Mat& frame, const cv::Mat& drawn, const Outlined& outli
         darker > 0.05 * area && darker > 0.75 * share * area && in_patches < 0.2 * share * area;
     // Each program that shrinks a picture does it a little differently.
     const bool is_shrunken = best.habits.halvings > 0 && at_texture_edges > 0.8 * share * area;
-    fit.has_soft_edges = has_soft_edges(frame, drawn & ~inner, search, best);
-    const double most = fit.has_soft_edges                          ? 0.05
-                        : best.habits.shader >= CourseShading::Bump ? 0.03
-                                                                    : 0.005;
+    // Anti-aliasing dims many of the outermost pixels. A relief's noise dims as many of those next
+    // to them.
+    const cv::Mat within = shrunk(drawn, 1);
+    fit.is_anti_aliased = dimmed_share(frame, drawn & ~within, search, best) >
+                          0.1 + dimmed_share(frame, within & ~inner, search, best);
+    const double most = dimmed_share(frame, drawn & ~inner, search, best) > 0.05 ? 0.05
+                        : best.habits.shader >= CourseShading::Bump              ? 0.03
+                                                                                 : 0.005;
     // A relief scatters its highlights into so few pixels that all of them could be wrong unseen.
     const bool highlights_fit =
         2 * cv::countNonZero(fit.misfits & highlights) <= cv::countNonZero(highlights) + 4;

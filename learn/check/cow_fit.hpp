@@ -25,7 +25,7 @@ struct CowFit {
     enum Match { Far, Coarse, Close, Exact } match = Far;
     double turned_further = 0;  // In degrees, which the outline was too coarse to show.
     bool has_dark_seams = false;
-    bool has_soft_edges = false;
+    bool is_anti_aliased = false;
     cv::Mat misfits;        // 255 where the picture is not the fit's.
     cv::Mat right_picture;  // With the same shader and harmless habits, and no mistake.
     cv::Mat matte_picture;  // That without its highlights. Not for an exact fit.

@@ -217,7 +217,7 @@ Remark right(const CowFit& fit) {
                  "判断是否在三角形内的位置与着色点相差半个像素，insideTriangle 的参数是 int "
                  "时就会这样。"};
     }
-    if (own.samples_across > 1 || fit.has_soft_edges) {
+    if (fit.is_anti_aliased) {
         text += {"It is anti-aliased.", "做了抗锯齿。"};
     }
     return {"right", text};

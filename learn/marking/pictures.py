@@ -114,7 +114,9 @@ class PictureJudge(NamedTuple):
         bad = bad or [each for each in verdicts if each.result != "right"]
         shown, *others = bad or verdicts[:1]
         findings = [f"[{shown.shader}] {shown.finding}" if shown.shader else shown.finding]
-        findings += [f"[{each.shader}] {each.tags or term(each.result, self.language)}" for each in others]
+        findings += [
+            f"[{each.shader}] {each.tags or term(each.result, self.language)}" for each in others
+        ]
         drawing = [row for row in rows if row.function != "get_rotation"]
         has_remark = any(row.finding for row in rows if row.function == "rasterize_triangle")
         if shown.result == "wrong" and not has_remark and all(r.result == "right" for r in drawing):

@@ -36,7 +36,10 @@ TEST(CloseWatch, AClosedWindowIsNoticed) {
     EXPECT_TRUE(seems_closed({1, 1}, {0, 1}));            // Qt and Win32.
     EXPECT_TRUE(seems_closed({1, 1}, {throws, throws}));  // Qt, once its last window has gone.
     EXPECT_TRUE(seems_closed({-1, 1}, {-1, -1}));         // GTK.
-    EXPECT_TRUE(seems_closed({1, -1}, {0, -1}));          // Cocoa.
+}
+
+TEST(CloseWatch, AMinimisedWindowOfCocoasStaysOpen) {
+    EXPECT_FALSE(seems_closed({1, -1}, {0, -1}));
 }
 
 TEST(Wheel, TurnsTheSameWayOnEveryBackEnd) {

@@ -27,7 +27,7 @@ TEST(Flags, AValueMayBeJoinedOnOrFollowAndANameMayBeCutShort) {
     }
     EXPECT_EQ(options_of({"--depth", "d.tiff"}).outputs.depth, "d.tiff");
     EXPECT_EQ(options_of({"-h", "--nonsense"}).task, app::Task::Help);
-    EXPECT_TRUE(is_refused({"--s", "9x9"}, "--scene, --size, --shading or --scale"));
+    EXPECT_TRUE(is_refused({"--s", "9x9"}, "--scene, --size, --shading, --strength or --scale"));
     EXPECT_TRUE(is_refused({"--pos", "0,0,0,0,0,1"}, "--pose or --poses"));
 }
 

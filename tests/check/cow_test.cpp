@@ -34,6 +34,19 @@ TEST_F(CheckCow, EachShaderIsFoundUnderAnotherConvention) {
     }
 }
 
+TEST_F(CheckCow, AnAliasedReliefIsNotCalledAntiAliased) {
+    CowProgram program{"displacement", {}};
+    program.shaded_at = 0;
+    EXPECT_EQ(check(program).findings[0].explanation.find("anti-aliased"), std::string::npos);
+}
+
+TEST(CheckScene, RoundedTrianglesInAssignmentTwosColoursAreNoCow) {
+    cv::Mat3b picture(700, 700, cv::Vec3b());
+    cv::ellipse(picture, {450, 330}, {190, 110}, 20, 0, 360, {238, 217, 185}, cv::FILLED);
+    cv::ellipse(picture, {350, 240}, {230, 130}, 0, 0, 360, {185, 238, 217}, cv::FILLED);
+    EXPECT_EQ(learn::guess_scene({picture}), course::SceneName::TwoTriangles);
+}
+
 TEST_F(CheckCow, HarmlessHabitsAreRightWithARemark) {
     EXPECT_TRUE(is(check({"phong", {"ambient once"}}), {"right"}, "counted once"));
     EXPECT_TRUE(is(check({"bump", {"unit bitangent"}}), {"right"}, "bitangent"));

@@ -69,6 +69,10 @@ TEST_P(BenchmarkScene, LooksAsInMesa) {
 INSTANTIATE_TEST_SUITE_P(Mesa, BenchmarkScene,
                          testing::Range<std::size_t>(0, bench::benchmark_scenes().size()));
 
+TEST(Mesa, AgreesOnTheCoursesScene) {
+    expect_like_mesa(bench::further_scenes()[0]());
+}
+
 TEST(Mesa, AgreesOnRandomTrianglesInPerspectiveAndOrthographicViews) {
     for (int seed = 1; seed <= 6; ++seed) {
         cv::RNG random(seed);

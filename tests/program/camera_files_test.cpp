@@ -25,6 +25,13 @@ TEST_F(CameraFile, EverySpellingIsTheSameCamera) {
     const cv::Mat expected = mask_of(plain + "D: [-0.1, 0, 0, 0, 0]\n");
     for (const std::string& text :
          {plain + "D: [-0.1, 0, 0, 0]\nname: fisheye\nlens: {distortion_model: plumb_bob}\n",
+          std::string("resolution: [64, 48]\nintrinsics: [40, 40, 31.5, 23.5]\ndistortion_model: "
+                      "radial-tangential\ndistortion_coefficients: [-0.1, 0, 0, 0]\n"),
+          std::string(
+              "%YAML:1.0\nCamera.type: PinHole\nCamera1.fx: 40\nCamera1.fy: 40\nCamera1.cx: "
+              "31.5\nCamera1.cy: 23.5\nCamera1.k1: -0.1\nCamera.width: 64\nCamera.height: 48\n"),
+          std::string("color: {width: 64, height: 48, fx: 40, fy: 40, ppx: 31.5, ppy: 23.5, model: "
+                      "distortion.inverse_brown_conrady, coeffs: [-0.1, 0, 0, 0, 0]}"),
           plain + "k1: -0.1\ncamera_model: Pinhole\nxi: 0\nfisheye: false\n",
           matrix + "dist: [[-0.1, 0, 0, 0, 0]]\nimage_size: !!python/tuple [48, 64, 3]\n",
           std::string("{\n\t\"name\": \"\\ud83d\\udcf7 a\\/b\", \"error\": NaN,\n// by "
@@ -45,6 +52,26 @@ TEST_F(CameraFile, RosRegionsAndBinningMakeThePicture) {
     EXPECT_TRUE(same_bytes(mask, expected));
 }
 
+// Through the second camera, the square is 10 pixels wide.
+TEST_F(CameraFile, OneOfSeveralCamerasMustBeNamed) {
+    const Outcome unnamed = run_on(
+        "resolution: [64, 48]\n"
+        "cam0: {intrinsics: [40, 40, 31.5, 23.5], distortion_model: equidistant, "
+        "distortion_coeffs: [0.1, 0, 0, 0]}\n"
+        "cam1: {intrinsics: [20, 20, 31.5, 23.5], distortion_model: radtan, distortion_coeffs: [0, "
+        "0, 0, 0]}\n");
+    EXPECT_EQ(unnamed.status, 2);
+    EXPECT_TRUE(contains(unnamed.err, "'cam0', 'cam1'"));
+    const auto named = [&](const char* name) {
+        return run(
+            {"square.obj", "--camera=camera.yaml", "--camera-name", name, "--mask=mask.png"});
+    };
+    EXPECT_TRUE(contains(named("cam0").err, "equidistant"));
+    EXPECT_TRUE(contains(named("cam2").err, "no camera named 'cam2'"));
+    EXPECT_EQ(named("cam1").err, "");
+    EXPECT_EQ(cv::countNonZero(read("mask.png")), 100);
+}
+
 TEST_F(CameraFile, WhatWouldBeMisreadIsNamed) {
     for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
              {plain + "distortion_model: equidistant\n", "equidistant"},
@@ -52,7 +79,11 @@ TEST_F(CameraFile, WhatWouldBeMisreadIsNamed) {
              {plain + "D: {k1: 0.1, k2: 0, k3: 0, k4: 0}\n", "k4"},
              {plain + "D: [0.1, 0, 0, 0]\n", "add a fifth"},
              {plain + "D: [0.1, 0, 0, 0, 0]\nsensor: {optics: {kind: Fisheye}}\n", "Fisheye"},
-             {plain + "D: [0.1, 0, 0, 0, 0]\nmodel: Inverse Brown Conrady\n", "Inverse"},
+             {plain + "D: [0.1, 0, 0, 0, 0]\nmodel: distortion.ftheta\n", "ftheta"},
+             {"Camera.type: KannalaBrandt8\nCamera1.fx: 40\nCamera1.fy: 40\nCamera1.cx: "
+              "31\nCamera1.cy: 23\n",
+              "Kannala"},
+             {"IntrinsicMatrix: [40, 0, 0, 0, 40, 0, 32.5, 24.5, 1]\n", "transposed"},
              {plain + "D: [0, 0, 0, 0, 0]\nD: [0.1, 0, 0, 0, 0]\n", "'D' is given twice"},
              {plain + "RadialDistortion: [0.1, 0]\n", "'RadialDistortion', which is not read"},
              {plain + "k1: 0.1\nTangentialDistortion: [0.01, 0]\n", "Tangential"},

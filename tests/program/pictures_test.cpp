@@ -173,7 +173,7 @@ TEST_F(Program, TheDefaultLightsShowABoxOfAnyColour) {
                  "OFF8 3 0\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1\n"
                  "4 4 5 7 6\n4 5 1 3 7\n4 6 7 3 2\n");
     const auto front_side_and_top = [&](Arguments more) {
-        more.insert(more.end(), {"box.off", "--aa=off", "--ids=ids.npy"});
+        more.insert(more.end(), {"box.off", "--up=0,1,0", "--aa=off", "--ids=ids.npy"});
         const cv::Mat seen = picture(more);
         std::string bytes = contents_of(folder.path() / "ids.npy");
         const cv::Mat ids(700, 700, CV_32S, &bytes[128]);
@@ -184,6 +184,31 @@ TEST_F(Program, TheDefaultLightsShowABoxOfAnyColour) {
     EXPECT_GE(std::min(top - front, front - side), 20);
     EXPECT_GE(front_side_and_top({"--color=white"})[2], 220);
     EXPECT_GE(front_side_and_top({"--color=black"})[0], 30);
+}
+
+// The box is 2 by 4 by 6, and stands on z. At 10 pixels to a unit, each side shows whole.
+TEST_F(Program, AViewFramesTheWholeModelFromItsSide) {
+    folder.write("box.off",
+                 "OFF\n8 6 0\n0 0 0\n2 0 0\n0 4 0\n2 4 0\n0 0 6\n2 0 6\n0 4 6\n2 4 6\n"
+                 "4 0 1 5 4\n4 3 2 6 7\n4 2 0 4 6\n4 1 3 7 5\n4 4 5 7 6\n4 1 0 2 3\n");
+    int face = 0;
+    for (const auto& [view, size] : {std::pair("front", cv::Size(20, 60)),
+                                     {"back", {20, 60}},
+                                     {"left", {40, 60}},
+                                     {"1,0,0", {40, 60}},
+                                     {"top", {20, 40}},
+                                     {"bottom", {20, 40}}}) {
+        EXPECT_EQ(run({"box.off", "--view", view, "--ortho", "--scale=10", "--size=80x80",
+                       "--ids=ids.npy"})
+                      .err,
+                  "");
+        std::string bytes = contents_of(folder.path() / "ids.npy");
+        const cv::Mat1i ids(80, 80, reinterpret_cast<int*>(&bytes[128]));
+        EXPECT_EQ(cv::boundingRect(ids >= 0).size(), size) << view;
+        EXPECT_EQ(ids(40, 40) / 2, face++) << view;
+    }
+    EXPECT_TRUE(contains(run({"box.off", "--ortho", "--eye=1,1,1", "cut.png"}).err, "--view"));
+    EXPECT_TRUE(contains(run({"box.off", "--far=0.1", "none.png"}).err, "--far"));
 }
 
 // The square's diagonal runs through the pixels' centres, and the one behind is wholly hidden.

@@ -29,6 +29,21 @@ def test_bop_pixel_centres_are_at_a_half(tmp_path):
     assert result["rgb"][24, 32].tolist() == [255, 0, 0]
 
 
+# The toolkit's light is min(1, ambient + n.l). Here n.l is 0.5.
+def test_bop_colours_are_the_toolkits(tmp_path):
+    (tmp_path / "a.obj").write_text("v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n")
+    renderer = recipe("bop_renderer.py", "Renderer")(64, 48, mode="rgb", bg_color=(0, 0, 1, 1))
+    renderer.add_object(1, str(tmp_path / "a.obj"), surf_color=(0.8, 0, 0))
+    turn = rst101.make_pose([0, np.pi / 3, 0], [0, 0, 0])[:3, :3]
+    for ambient, red in (0.25, 153), (0.75, 204):
+        renderer.set_light_ambient_weight(ambient)
+        result = renderer.render_object(1, turn, [0, 0, 10], 100, 100, 32.5, 24.5)
+        assert list(result) == ["rgb"] and result["rgb"][[24, 0], 32].tolist() == [
+            [red, 0, 0],
+            [0, 0, 255],
+        ]
+
+
 @pytest.mark.parametrize("source", ["colmap", "nerf"])
 def test_a_camera_from_a_file_sees_a_point_where_it_should(source):
     # At (-5, 0, 0) it looks along +x, with the world's y down. The point is 1 left and 0.5 below.
@@ -69,6 +84,16 @@ def test_visible_vertices():
     camera = rst101.Camera([[100, 0, 31.5], [0, 100, 23.5], [0, 0, 1]], (64, 48))
     visible = recipe("visible_vertices.py", "visible_vertices")(scene, camera, far)
     assert visible.tolist() == [True, True, False, True]
+
+
+# The lens moves the second point from column 61.5 to 58.1, where the square hides it.
+def test_visible_vertices_through_a_lens():
+    scene = rst101.Scene()
+    points = scene.add(rst101.Mesh([[0, 0, 10], [15, 0, 10]]))
+    scene.add(rst101.Mesh(SQUARE, FACES), rst101.make_pose([0, 0, 0], [7.5, 0, 5]))
+    camera = rst101.Camera([[20, 0, 31.5], [0, 20, 23.5], [0, 0, 1]], (64, 48), [-0.05, 0, 0, 0])
+    visible = recipe("visible_vertices.py", "visible_vertices")(scene, camera, points)
+    assert visible.tolist() == [True, False]
 
 
 def test_height_map():

@@ -1,5 +1,6 @@
 """The package's results, judged by geometry."""
 
+import copy
 import pickle
 import re
 from pathlib import Path
@@ -358,3 +359,93 @@ def test_the_documented_example(monkeypatch, capsys):
         re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S)[1], {}
     )
     assert capsys.readouterr().out == "4.0\n[3.0, 4.0, 5.0]\n"
+
+
+def test_near_and_far_cut_and_pickle():
+    scene, square = square_scene()
+    scene.add(square.mesh, at(z=0.5))
+    camera = pickle.loads(pickle.dumps(rst101.Camera(K, (64, 48), near=1, far=20)))
+    assert scene.render(camera).depth[24, 32] == 10
+    camera.near = None
+    assert scene.render(camera).depth[24, 32] == 0.5
+    with pytest.raises(ValueError, match="far"):
+        camera.near = 30
+    assert (camera.near, camera.far) == (None, 20)
+    assert np.allclose(camera.project([[1, -1, 10]]), [[41.5, 13.5, 10]])
+
+
+def test_a_view_from_straight_above_has_x_to_the_right():
+    assert np.allclose(rst101.look_at([0, 5, 0], [0, 0, 0]) @ [1, 0, 2, 1], [1, 2, 5, 1])
+    assert np.allclose(
+        rst101.look_at([0, 0, 5], [0, 0, 0], [0, 0, 1]) @ [1, 2, 0, 1], [1, -2, 5, 1]
+    )
+    scene, _ = square_scene()
+    camera = scene.framing_camera((64, 48), up=[0, 0, 1], view="top", orthographic=True)
+    scale = 24 / (1.05 * 2**0.5)
+    assert np.allclose(camera.project([1, 1, 10])[:2], [31.5 + scale, 23.5 - scale])
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda s: pickle.loads(pickle.dumps(s))]
+)
+def test_a_copy_of_a_scene_is_its_own_and_draws_the_same(clone):
+    scene, first = square_scene()
+    scene.light, scene.outlines = rst101.Light(strength=0.5), True
+    kept = scene.add(first.mesh, at(), color=(0.5, 0.25, 1.0, 0.5))
+    kept.vertices = SQUARE * 2
+    scene.add(first.mesh, at(z=3)).visible = False
+    scene.remove(first)
+    scene.remove(scene.add(first.mesh))
+    other = clone(scene)
+    frame, again = scene.render(CAMERA, ALL), other.render(CAMERA, ALL)
+    assert all(np.array_equal(getattr(frame, name), getattr(again, name)) for name in ALL)
+    assert scene.interpolate(again, kept, np.ones(4)).sum() == 40 * 40
+    assert [each.id for each in other.objects] == [1, 2] and other.add(first.mesh).id == 4
+    other.objects[0].visible = False
+    assert kept.visible and kept.opacity == 0.5
+    own_scene, own_object = pickle.loads(pickle.dumps((scene, kept)))
+    assert own_scene.silhouette(CAMERA, own_object).sum() == 40 * 40
+
+
+def test_an_alpha_is_an_opacity():
+    for looks in {"colors": (200, 100, 50, 0.5)}, {"face_colors": [[200, 100, 50, 128]] * 2}:
+        scene, _ = square_scene(**looks)
+        assert np.allclose(scene.render(CAMERA).color[20, 30], [100, 51, 26], atol=1)
+    with pytest.raises(ValueError, match="ambiguous"):
+        square_scene(colors=(255, 0, 0, 1))
+
+
+def test_a_mesh_gives_its_colours_uvs_and_texture():
+    colors, uv = np.arange(12, dtype=np.uint8).reshape(4, 3), SQUARE[:, :2] / 2 + 0.5
+    assert np.array_equal(rst101.Mesh(SQUARE, FACES, colors=colors).colors, colors)
+    mesh = rst101.Mesh(SQUARE, FACES, uv=uv, texture=colors[None])
+    assert np.array_equal(mesh.uv, uv) and np.array_equal(mesh.corner_uv, uv[FACES])
+    assert np.array_equal(mesh.texture[0, :, :3], colors) and mesh.colors is None
+    faceted = rst101.Mesh(SQUARE, FACES, face_colors=colors[:2])
+    assert np.array_equal(faceted.corner_colors[:, 0], colors[:2])
+    with pytest.raises(ValueError, match="corner_colors"):
+        _ = faceted.colors
+
+
+def test_a_frame_shows_itself_and_the_package_has_the_projects_version():
+    scene, _ = square_scene()
+    for name in "color", "depth", "mask":
+        png = scene.render(CAMERA, name)._repr_png_()
+        assert png[1:4] == b"PNG" and png[16:24] == bytes([0, 0, 0, 64, 0, 0, 0, 48])
+    assert f"VERSION {rst101.__version__} " in (ROOT / "CMakeLists.txt").read_text("utf-8")
+
+
+def test_a_trimesh_scenes_cloud_is_drawn_beside_its_faces():
+    geometry = {
+        "a": SimpleNamespace(vertices=SQUARE, faces=FACES),
+        "b": SimpleNamespace(vertices=[[2, 0, 0]]),
+    }
+
+    class Graph(dict):
+        nodes_geometry = "ab"
+
+    scene = rst101.Scene()
+    both = SimpleNamespace(geometry=geometry, graph=Graph({name: (at(), name) for name in "ab"}))
+    scene.add(pickle.loads(pickle.dumps(scene.add(both).mesh))).visible = False
+    assert scene.render(CAMERA, "triangle_ids").triangle_ids[23, [25, 51]].tolist() == [1, 2]
+    assert scene.bounds[1, 0] == 2

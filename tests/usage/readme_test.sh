@@ -13,3 +13,8 @@ recipes=$(sed -e ':join' -e '/\\$/ { N; s/\\\n//; b join }' "$root"/README*.md |
     grep -E '^(build/Rasterizer|scripts/run) +[^ #]')
 bash -ex <<<"$recipes" >/dev/null
 for saved in output.png picture.png depth.tiff; do [ -s $saved ]; done
+
+# GitHub's jobs for Visual Studio and macOS run the README's own lines.
+grep -hE '^(C:/vcpkg|brew|cmake -B build( "| &&)|cmake --build build --config)' "$root"/README*.md | while read -r line; do
+    grep -qF -- "run: $line" "$root/.github/workflows/ci.yml" || { echo "FAILED: no job runs $line"; exit 1; }
+done

@@ -36,7 +36,7 @@ done
 
 echo "It holds the licences"
 full/bin/python -m zipfile --extract "$wheel" contents
-for library in assimp draco eigen3 highway libjpeg-turbo libpng1.6 libstb libstdc++ libwebp meshoptimizer \
+for library in assimp draco eigen3 highway isal libjpeg-turbo libpng1.6 libstb libstdc++ libwebp meshoptimizer \
     minizip nlohmann-json3 opencv pybind11 tiff utfcpp zlib; do
     test -s contents/*.dist-info/licenses/$library.txt || fail "it lacks that of $library"
 done
