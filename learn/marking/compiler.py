@@ -26,6 +26,10 @@ VECTOR_PRODUCT = Text(
     " To multiply two vectors entry by entry, write a.cwiseProduct(b).",
     " 两个向量逐分量相乘，应写成 a.cwiseProduct(b)。",
 )
+OTHER_CLASSES = Text(
+    " The test needs the starter's rst::rasterizer and Triangle, with their names and methods.",
+    " 测试要用到作业框架里的 rst::rasterizer 和 Triangle，请不要改动它们的名字和已有的成员。",
+)
 
 
 def library_flags() -> list[str]:
@@ -61,8 +65,10 @@ def explain(lines: list[str], sources: Sources) -> UntestedError:
             quoted = "".join(decode(line).strip()[:160] for line in own)
         message = error.partition("error: ")[2] or error
         error = f"{found[1]}:{found[2]}: `{quoted}`: {message}"
-    error = error.replace(f"{sources.root}/", "")[:500]
     hint = VECTOR_PRODUCT if "INVALID_VECTOR_VECTOR_PRODUCT" in "".join(lines) else Text("", "")
+    if not found and "selftest.cpp:" in error:
+        error, hint = error.partition("error: ")[2] or error, OTHER_CLASSES
+    error = error.replace(f"{sources.root}/", "")[:500]
     return UntestedError(
         f"It does not compile: {error}{hint.english}", f"无法编译：{error}{hint.chinese}"
     )

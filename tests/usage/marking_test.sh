@@ -119,7 +119,8 @@ cp -r "$good" before
 
 # A zip with names in GBK holds one program whose main() is wrong, below one that does not compile.
 student zipped/answer 2 saves-rgb
-printf '#include <Eigen/Eigen>\nEigen::Vector3f ka;\nEigen::Vector3f a = ka * ka; // \x1b[2J\n' | tee zipped/main.cpp >zipped/rasterizer.cpp
+student zipped 1 none
+sed -i '1i #include <Eigen/Eigen>\nEigen::Vector3f ka;\nEigen::Vector3f a = ka * ka; // \x1b[2J' zipped/main.cpp
 mkdir -p class/007 class/=empty "class/$(printf '王五' | iconv -t GBK)"
 ln -s "$solution/main.cpp" "$solution/rasterizer.cpp" class/007
 touch class/notes.txt class/late.rar class/damaged.zip
