@@ -59,9 +59,9 @@ std::uint64_t size_of(std::uint64_t area) {
 }
 
 /// A set that may wrongly hold one value in thirty. A value and its negative share a word.
-class Filter {
+class BloomFilter {
 public:
-    explicit Filter(std::size_t count) : words_(count / 4 + 1) {}
+    explicit BloomFilter(std::size_t count) : words_(count / 4 + 1) {}
 
     /// Returns whether its negative may have been added.
     bool add(std::uint64_t area) {
@@ -83,7 +83,7 @@ private:
 /// The size of each face that has a twin, and of some others.
 std::vector<std::uint64_t> suspect_sizes(const RawMesh& raw, const Positions& positions) {
     std::vector<std::uint64_t> suspects;
-    Filter filter(raw.triangle_count());
+    BloomFilter filter(raw.triangle_count());
     std::array<std::uint64_t, 1024> areas{};
     std::size_t count = 0;
     // Many at a time, and with no branch, so that the cache misses overlap.

@@ -16,7 +16,6 @@
 
 #include "../mesh/mesh.hpp"
 #include "../pipeline/maps.hpp"
-#include "../pipeline/shader.hpp"
 
 namespace rst {
 

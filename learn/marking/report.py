@@ -25,6 +25,7 @@ section { margin-top: 3em; content-visibility: auto; contain-intrinsic-size: aut
 .picture { aspect-ratio: 1; background: #000 center / contain no-repeat; }
 .picture { print-color-adjust: exact; }
 td .picture { width: 56px; }
+.assignment1 .picture { filter: brightness(10); } /* Thin lines fade in a thumbnail. */
 .difference { filter: brightness(8); }
 .difference .picture { mix-blend-mode: difference; }
 """
@@ -60,14 +61,15 @@ class Page:
             "".join(self.result(row) for row in rows if row.function == PICTURE),
             self.picture(marks.picture.theirs) if marks.picture and marks.picture.theirs else "",
         ]
-        return f"<tr><td>{'<td>'.join(cells)}"
+        return f"<tr class=assignment{rows[0].assignment}><td>{'<td>'.join(cells)}"
 
     def section(self, number: int, marks: Marks) -> str:
         parts = [f'<section id="s{number}"><h2>{escape(marks.rows[0].folder)}</h2>']
         if (shown := marks.picture) and shown.theirs and shown.right:
             both = self.picture(shown.theirs, self.picture(shown.right))
+            shader = f" ({shown.shader})" if shown.shader else ""
             figures = {
-                self.say("Theirs", "学生的图") + f" {shown.shader}": self.picture(shown.theirs),
+                self.say("Theirs", "学生的图") + shader: self.picture(shown.theirs),
                 self.say("Right", "正确的图"): self.picture(shown.right),
                 self.say("Difference, 8 times as bright", "两图之差（亮度放大 8 倍）"): (
                     f'<div class="difference">{both}</div>'
