@@ -1,5 +1,6 @@
 // Takes the place of the kernel in a build without Highway.
 #include "kernel/kernel.hpp"
+#include "kernel/points.hpp"
 
 namespace rst {
 
@@ -8,6 +9,10 @@ std::string vector_target() {
 }
 
 std::unique_ptr<kernel::Renderer> kernel::make_renderer() {
+    return nullptr;
+}
+
+const kernel::PointCode* kernel::point_code() {
     return nullptr;
 }
 

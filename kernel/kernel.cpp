@@ -130,6 +130,10 @@ std::unique_ptr<Renderer> make_renderer() {
 
 }  // namespace kernel
 
+const kernel::PointCode* kernel::point_code() {
+    return vector_code() != nullptr ? &vector_code()->points : nullptr;
+}
+
 std::string vector_target() {
     return kernel::vector_code() != nullptr ? kernel::vector_code()->name : "none";
 }

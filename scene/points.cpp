@@ -30,13 +30,17 @@ int first_from(float edge) {
     return cvCeil(edge - 0.5F);
 }
 
-Color color_of(const PointBuffer::Hit& hit, float brightness = 1) {
+Eigen::Vector3f own_color(const PointBuffer::Hit& hit) {
+    const PlacedCloud& cloud = *hit.cloud;
+    return !cloud.color && !cloud.mesh->colors.empty()
+               ? cloud.mesh->colors[hit.point]
+               : cloud.color.value_or(Eigen::Vector3f(200, 200, 200));
+}
+
+Color color_of(const PointBuffer::Hit& hit, const Eigen::Vector3f& color) {
     namespace scalar = pipeline::scalar;
     const PlacedCloud& cloud = *hit.cloud;
-    const bool has_colors = !cloud.color && !cloud.mesh->colors.empty();
-    const Eigen::Vector3f color = has_colors ? cloud.mesh->colors[hit.point]
-                                             : cloud.color.value_or(Eigen::Vector3f(200, 200, 200));
-    scalar::Vector rgb{brightness * color[0], brightness * color[1], brightness * color[2]};
+    scalar::Vector rgb{color[0], color[1], color[2]};
     if (cloud.lighting == PlacedCloud::ByNormals) {
         const Eigen::Vector3f& own = cloud.mesh->normals[hit.point];
         const auto along = [&](int axis) {
@@ -73,11 +77,12 @@ void PointBuffer::draw(std::vector<PlacedCloud> clouds, const Lens& lens,
     const cv::Size size = size_ = lens.pinhole_size();
     depths_ = {std::max(depths.first, 1e-30), std::min(depths.second, 1e38)};
     pixel_size_ = 2 / (lens.projection()(1, 1) * static_cast<float>(size.height));
-    keys_.resize(size.area());
+    code_ = settings.kernel == Kernel::Vector ? kernel::point_code() : nullptr;
+    keys_.resize(place_of({0, size.height}));
     const int bands = (size.height + band_rows - 1) / band_rows;
     bins_.resize(pool.workers);
     pool.run_rows(size.height, [&](int y) {
-        std::fill_n(&keys_[static_cast<std::size_t>(y) * size.width], size.width, no_point);
+        std::fill_n(&keys_[place_of({0, y})], place_of({0, 1}), no_point);
     });
     // A large point is in many bands.
     const int run = run_points / (1 + static_cast<int>(settings.point_size) / band_rows);
@@ -128,14 +133,14 @@ Color PointBuffer::shaded_by_depth(const Hit& hit, cv::Point pixel) const {
     for (const cv::Point& step : {cv::Point(reach, 0), {-reach, 0}, {0, reach}, {0, -reach}}) {
         const cv::Point other = pixel + step;
         if (other.inside({{}, size_})) {
-            const std::uint64_t key =
-                keys_[static_cast<std::size_t>(other.y) * size_.width + other.x];
+            const std::uint64_t key = keys_[place_of(other)];
             slopes +=
                 key == no_point ? 0 : std::clamp((hit.depth - depth_of(key)) / run, 0.0F, 3.0F);
         }
     }
     const float back = (hit.depth - ramp_.first) / std::max(ramp_.second - ramp_.first, 8 * run);
-    return color_of(hit, (1 - 0.45F * std::clamp(back, 0.0F, 1.0F)) / (1 + 0.3F * slopes));
+    return color_of(
+        hit, (1 - 0.45F * std::clamp(back, 0.0F, 1.0F)) / (1 + 0.3F * slopes) * own_color(hit));
 }
 
 void PointBuffer::project(std::size_t cloud, cv::Range points, Bands& bands) const {
@@ -149,16 +154,11 @@ void PointBuffer::project(std::size_t cloud, cv::Range points, Bands& bands) con
     const std::uint32_t first = firsts_[cloud];
     const cv::Size size = size_;
     const float right = static_cast<float>(size.width) + radius;
-    for (int i = points.start; i < points.end; ++i) {
-        const pipeline::Homogeneous p = transform.mvp * positions[i];
-        const double depth =
-            transform.perspective ? p.w : -pipeline::dot(transform.eye_z, positions[i]);
-        const double per_w = 0.5 / p.w;
-        const auto x = static_cast<float>(std::clamp((p.x * per_w + 0.5) * size.width, -1e6, 1e6));
-        const auto y = static_cast<float>(std::clamp((0.5 - p.y * per_w) * size.height, -1e6, 1e6));
+    const float below = static_cast<float>(size.height) + radius;
+    const auto add = [&](int i, float x, float y, double depth) {
         if (!(depth >= depths.first && depth <= depths.second && x > -radius && x < right &&
-              y > -radius)) {
-            continue;
+              y > -radius && y < below)) {
+            return;
         }
         const auto bits =
             static_cast<std::uint64_t>(pipeline::scalar::bits_of(static_cast<float>(depth)));
@@ -170,6 +170,23 @@ void PointBuffer::project(std::size_t cloud, cv::Range points, Bands& bands) con
             point.y = y;
             point.key = bits << 32U | (first + i);
         }
+    };
+    int i = points.start;
+    for (constexpr int run = kernel::PointCode::run; code_ != nullptr && i + run < points.end;
+         i += run) {
+        std::array<float, run> xs, ys;
+        std::array<double, run> zs;
+        code_->project(transform, positions + i, xs.data(), ys.data(), zs.data());
+        for (int j = 0; j < run; ++j) {
+            add(i + j, xs[j], ys[j], zs[j]);
+        }
+    }
+    for (; i < points.end; ++i) {
+        const pipeline::Homogeneous p = transform.mvp * positions[i];
+        const double per_w = 0.5 / p.w;
+        add(i, static_cast<float>(std::clamp((p.x * per_w + 0.5) * size.width, -1e6, 1e6)),
+            static_cast<float>(std::clamp((0.5 - p.y * per_w) * size.height, -1e6, 1e6)),
+            transform.perspective ? p.w : -pipeline::dot(transform.eye_z, positions[i]));
     }
 }
 
@@ -179,14 +196,18 @@ void PointBuffer::splat(const std::vector<Splat>& points, int band) {
     const float reach = shape_ == PointShape::Disc && radius > 0.71F ? radius * radius : HUGE_VALF;
     const int end = std::min((band + 1) * band_rows, size_.height);
     const int width = size_.width;
-    std::uint64_t* const keys = keys_.data();
+    const kernel::KeyRows rows{keys_.data(), width, band * band_rows, end};
+    if (code_ != nullptr) {
+        code_->splat(points.data(), points.size(), radius, reach, rows);
+        return;
+    }
     for (const Splat point : points) {
         const int top = std::max(first_from(point.y - radius), band * band_rows);
         const int bottom = std::min(first_from(point.y + radius), end);
         const int left = std::max(first_from(point.x - radius), 0);
         const int right = std::min(first_from(point.x + radius), width);
         for (int y = top; y < bottom; ++y) {
-            std::uint64_t* const row = keys + static_cast<std::size_t>(y) * width;
+            std::uint64_t* const row = rows.row(y);
             const float down = pipeline::center_of(y) - point.y;
             for (int x = left; x < right; ++x) {
                 const float across = pipeline::center_of(x) - point.x;
@@ -198,7 +219,7 @@ void PointBuffer::splat(const std::vector<Splat>& points, int band) {
 }
 
 PointBuffer::Hit PointBuffer::at(cv::Point pixel) const {
-    const std::uint64_t key = keys_[static_cast<std::size_t>(pixel.y) * size_.width + pixel.x];
+    const std::uint64_t key = keys_[place_of(pixel)];
     if (key == no_point) {
         return {};
     }
@@ -212,13 +233,24 @@ void PointBuffer::paint(Color background, const platform::ThreadPool& pool,
     const int channels = picture.channels();
     pool.run_rows(size_.height, [&](int y) {
         uchar* pixel = picture.ptr(y);
-        const std::uint64_t* const keys = &keys_[static_cast<std::size_t>(y) * size_.width];
+        const std::uint64_t* const keys = &keys_[place_of({0, y})];
+        // A shuffled cloud's colours are all over the memory. With no branch, their fetches
+        // overlap.
+        const std::vector<Eigen::Vector3f>& colors = clouds_[0].mesh->colors;
+        std::vector<Eigen::Vector3f> fetched(
+            clouds_.size() == 1 && !clouds_[0].color && !colors.empty() ? size_.width : 0);
+        std::transform(keys, keys + fetched.size(), fetched.begin(), [&](std::uint64_t key) {
+            return colors[std::min<std::size_t>(key & UINT32_MAX, colors.size() - 1)];
+        });
         Color color = 0;
         Hit hit;
         for (int x = 0, width = size_.width; x < width; ++x, pixel += channels) {
             if (x == 0 || keys[x] != keys[x - 1]) {
                 hit = at({x, y});
-                color = hit.cloud != nullptr ? color_of(hit) : channels == 4 ? 0 : background;
+                color = hit.cloud != nullptr
+                            ? color_of(hit, fetched.empty() ? own_color(hit) : fetched[x])
+                        : channels == 4 ? 0
+                                        : background;
             }
             if (hit.cloud != nullptr && hit.cloud->lighting == PlacedCloud::ByDepth) {
                 color = shaded_by_depth(hit, {x, y});
@@ -244,7 +276,7 @@ void PointBuffer::paint(const pipeline::SampleBuffers& samples,
                 hit.cloud->transform.perspective ? 1 / hit.depth : -hit.depth;
             const Color color = hit.cloud->lighting == PlacedCloud::ByDepth
                                     ? shaded_by_depth(hit, {x, y})
-                                    : color_of(hit);
+                                    : color_of(hit, own_color(hit));
             for (int s = 0; s < samples.layout.pattern.count; ++s) {
                 if (inverse_depth > samples.inverse_depth(x, y, s)) {
                     samples.inverse_depth(x, y, s) = inverse_depth;

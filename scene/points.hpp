@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/thread_pool.hpp"
-#include "pipeline/transform.hpp"
+#include "kernel/points.hpp"
 #include "scene/lens.hpp"
 
 namespace rst {
@@ -46,10 +46,7 @@ public:
     void paint(const pipeline::SampleBuffers& samples, const platform::ThreadPool& pool) const;
 
 private:
-    struct Splat {
-        float x, y;
-        std::uint64_t key;
-    };
+    using Splat = kernel::Splat;
     using Bands = std::vector<std::vector<Splat>>;
     void project(std::size_t cloud, cv::Range points, Bands& bands) const;
     void splat(const std::vector<Splat>& points, int band);
@@ -57,6 +54,12 @@ private:
     void find_depth_ramp();
     pipeline::Color shaded_by_depth(const Hit& hit, cv::Point pixel) const;
 
+    std::size_t place_of(cv::Point pixel) const {
+        return static_cast<std::size_t>(pixel.y) * (size_.width + kernel::KeyRows::spare_keys) +
+               pixel.x;
+    }
+
+    const kernel::PointCode* code_ = nullptr;  // Null for the plain loops.
     cv::Size size_;
     std::pair<double, double> depths_;
     std::pair<float, float> ramp_;  // Nearly all that shows lies between these depths.

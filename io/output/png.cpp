@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core/utility.hpp>
 #include <string_view>
 
 namespace rst::io {
@@ -30,20 +30,48 @@ void append_chunk(std::string_view type, const uchar* data, std::uint32_t size,
     append_big_endian(crc32_gzip_refl(0, &file[file.size() - size - 4], size + 4), file);
 }
 
-// PNG has red first, and the high byte of a 16-bit value.
-void in_png_order(const cv::Mat& row, cv::Mat& result) {
-    if (row.channels() > 1) {
-        cv::cvtColor(row, result, row.channels() == 3 ? cv::COLOR_BGR2RGB : cv::COLOR_BGRA2RGBA);
-    } else if (row.depth() == CV_16U) {
-        const auto* const values = row.ptr<std::uint16_t>();
-        std::transform(values, values + row.cols, result.ptr<std::uint16_t>(),
-                       [](std::uint16_t value) {
-                           return static_cast<std::uint16_t>(value << 8U | value >> 8U);
-                       });
-    } else {
-        row.copyTo(result);
+// Takes the row above from each row, and puts red first, or the high byte of a 16-bit value. Both
+// steps are loops over bytes with no branch, which compilers turn into vector code.
+class UpFilter {
+public:
+    explicit UpFilter(const cv::Mat& picture)
+        : picture_(picture),
+          size_(picture.cols * picture.elemSize()),
+          apart_(std::min<std::size_t>(picture.elemSize() - 1, 2)),
+          differences_(size_ + 2 * apart_),
+          from_after_(size_),
+          from_before_(size_) {
+        for (std::size_t i = 0; i < size_; i += picture.elemSize()) {
+            from_after_[i] = from_before_[i + apart_] = 0xFF;
+        }
     }
-}
+
+    // Returns the end of what it wrote.
+    uchar* write_row(int y, uchar* out) {
+        const std::size_t size = size_;
+        const uchar *const before = differences_.data(), *const after = before + 2 * apart_;
+        const uchar *const takes_after = from_after_.data(), *const takes_before =
+                                                                 from_before_.data();
+        const uchar* const row = picture_.ptr(y);
+        uchar* const own = &differences_[apart_];
+        y == 0 ? std::copy_n(row, size, own)
+               : std::transform(row, row + size, picture_.ptr(y - 1), own,
+                                [](uchar a, uchar b) { return static_cast<uchar>(a - b); });
+        *out++ = up_filter;
+        for (std::size_t i = 0; i < size; ++i) {
+            out[i] =
+                static_cast<uchar>((after[i] & takes_after[i]) | (before[i] & takes_before[i]) |
+                                   (own[i] & ~(takes_after[i] | takes_before[i])));
+        }
+        return out + size;
+    }
+
+private:
+    const cv::Mat& picture_;
+    std::size_t size_;   // Of a row, in bytes.
+    std::size_t apart_;  // How far apart the two bytes of a pixel are that change places.
+    std::vector<uchar> differences_, from_after_, from_before_;
+};
 
 }  // namespace
 
@@ -75,16 +103,11 @@ std::vector<uchar> encode_png(const cv::Mat& picture) {
     stream->level_buf = level.data();
     stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
 
-    cv::Mat row(1, picture.cols, type), above = cv::Mat::zeros(1, picture.cols, type);
+    UpFilter filter(picture);
     for (int y = 0; y < picture.rows;) {
         uchar* end = band.data();
         for (const int last = std::min(y + band_rows, picture.rows); y < last; ++y) {
-            in_png_order(picture.row(y), row);
-            *end++ = up_filter;
-            end = std::transform(
-                row.data, row.data + row_bytes, above.data, end,
-                [](uchar own, uchar other) { return static_cast<uchar>(own - other); });
-            std::swap(row, above);
+            end = filter.write_row(y, end);
         }
         stream->next_in = band.data();
         stream->avail_in = static_cast<std::uint32_t>(end - band.data());

@@ -65,6 +65,7 @@ namespace {
 #include "kernel/vertices/cluster_view.inl.hpp"
 #include "kernel/vertices/project.inl.hpp"
 #include "kernel/vertices/boxes.inl.hpp"
+#include "kernel/vertices/points.inl.hpp"
 
 #include "kernel/bins/tile_entries.inl.hpp"
 
@@ -102,7 +103,8 @@ const VectorCode* code_for_target() {
     static const VectorCode code{hwy::TargetName(HWY_TARGET),
                                  {view_clusters, project_faces, bound_faces},
                                  add_to_z_buffer,
-                                 make_worker};
+                                 make_worker,
+                                 {project_points, splat_points}};
     return &code;
 }
 }  // namespace rst::kernel::HWY_NAMESPACE

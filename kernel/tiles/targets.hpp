@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "kernel/points.hpp"
 #include "kernel/tiles/tile_jobs.hpp"
 #include "kernel/vertices/triangles.hpp"
 #include "pipeline/irregular_z_buffer.hpp"
@@ -24,6 +25,7 @@ struct VectorCode {
     void (*add_to_z_buffer)(const ClippedTriangle& clipped, cv::Range rows,
                             IrregularZBuffer& buffer);
     std::unique_ptr<TileWorker> (*make_worker)(int samples_per_pixel);
+    PointCode points;
 };
 
 // The best for this processor. Null if it has none of the instruction sets that were compiled.

@@ -8,6 +8,7 @@
 #endif
 
 #include "pipeline/irregular_z_buffer.hpp"
+#include "scene/scene.hpp"
 #include "tests/rasterizer/targets.hpp"
 #include "tests/support/drawing.hpp"
 
@@ -404,6 +405,31 @@ TEST(Kernel, TwoRasterizersWorkAtOnceFromTwoThreads) {
     std::future<bool> other = std::async(std::launch::async, is_right_every_time, 4);
     EXPECT_TRUE(is_right_every_time(6));
     EXPECT_TRUE(other.get());
+}
+
+TEST(Kernel, DrawsPointsAsThePlainLoopsDo) {
+    cv::RNG random(9);
+    std::vector<Eigen::Vector3d> points(3000);
+    for (Eigen::Vector3d& point : points) {
+        point = {random.uniform(-4.0, 4.0), random.uniform(-4.0, 4.0), random.uniform(-1.0, 9.0)};
+    }
+    points[7] = {1e30, -1e30, 1e-20};
+    rst::Scene scene;
+    scene.add(make_mesh(points, {}));
+    for (const float size : {1.0F, 3.0F, 4.7F, 21.0F}) {
+        const CalibratedCamera camera{
+            {40, 0, 30, 0, 40, 35, 0, 0, 1}, {61, 70}, {}, Eigen::Matrix4d::Identity(), size == 3};
+        scene.settings.point_size = size;
+        const auto ids_by = [&](Kernel kernel) {
+            scene.settings.kernel = kernel;
+            rst::Frame frame;
+            rst::Scene(scene).render(camera, rst::Frame::TriangleIds, frame);  // With a new kernel.
+            return frame.triangle_ids;
+        };
+        const cv::Mat plain = ids_by(Kernel::Scalar);
+        EXPECT_GT(cv::countNonZero(plain >= 0), 300);
+        for_each_target([&] { EXPECT_TRUE(same_bytes(ids_by(Kernel::Vector), plain)) << size; });
+    }
 }
 
 }  // namespace
