@@ -1,6 +1,6 @@
 // Takes the place of the kernel in a build without Highway.
 #include "kernel/kernel.hpp"
-#include "kernel/points.hpp"
+#include "kernel/vertices/points.hpp"
 
 namespace rst {
 

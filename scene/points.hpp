@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/thread_pool.hpp"
-#include "kernel/points.hpp"
+#include "kernel/vertices/points.hpp"
 #include "scene/lens.hpp"
 
 namespace rst {

@@ -70,13 +70,13 @@ std::string names_of(const std::vector<NamedCamera>& cameras) {
 
 }  // namespace
 
-Tree choose_camera(Tree root, const std::string& name,
-                   const std::function<bool(const Tree&)>& is_camera) {
+ChosenCamera choose_camera(Tree root, const std::string& name,
+                           const std::function<bool(const Tree&)>& is_camera) {
     nest_dotted_keys(root, 0);
     std::vector<NamedCamera> cameras;
     list_cameras({"", {&root}}, is_camera, cameras);
     if (cameras.empty()) {
-        return root;
+        return {root, root};
     }
     const auto chosen = std::find_if(cameras.begin(), cameras.end(), [&](const NamedCamera& each) {
         return name.empty() ? cameras.size() == 1 : each.name == name;
@@ -107,7 +107,7 @@ Tree choose_camera(Tree root, const std::string& name,
             }
         }
     }
-    return camera;
+    return {*chosen->path.back(), camera};
 }
 
 }  // namespace rst::io

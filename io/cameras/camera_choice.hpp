@@ -7,9 +7,14 @@
 
 namespace rst::io {
 
-// The named camera's values, or the only camera's, followed by those that all the cameras share.
+struct ChosenCamera {
+    Tree own;
+    Tree with_shared;  // Its own values, followed by those that all the cameras share.
+};
+
+// The named camera, or the only one.
 // Throws ReadError, with the cameras' names, if it is not clear which is meant.
-Tree choose_camera(Tree root, const std::string& name,
-                   const std::function<bool(const Tree&)>& is_camera);
+ChosenCamera choose_camera(Tree root, const std::string& name,
+                           const std::function<bool(const Tree&)>& is_camera);
 
 }  // namespace rst::io

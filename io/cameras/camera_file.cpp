@@ -316,7 +316,7 @@ Calibration read_calibration(const std::filesystem::path& path, const std::strin
                              bool reads_distortion) {
     Tree file = read_tree(path);
     check_keys_differ(file);
-    const Tree root = choose_camera(std::move(file), name, is_camera);
+    const auto [own, root] = choose_camera(std::move(file), name, is_camera);
     std::vector<const Tree*> entries;
     add_entries(root, entries);
     const bool names_model = check_lens_model(entries);
@@ -325,7 +325,8 @@ Calibration read_calibration(const std::filesystem::path& path, const std::strin
         calibration.distortion = distortion_of(root, names_model);
         check_all_distortion_is_read(entries, calibration.distortion);
     }
-    std::vector<double> size = size_of(root, calibration.matrix);
+    std::vector<double> size = size_of(own, calibration.matrix);
+    size = size.empty() ? size_of(root, calibration.matrix) : size;
     crop_and_bin(root, calibration.matrix, size);
     if (!size.empty()) {
         const auto side = [&](int i) { return size[i] > 0 ? cvRound(std::min(size[i], 1e9)) : 0; };

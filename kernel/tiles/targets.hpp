@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "kernel/points.hpp"
 #include "kernel/tiles/tile_jobs.hpp"
+#include "kernel/vertices/points.hpp"
 #include "kernel/vertices/triangles.hpp"
 #include "pipeline/irregular_z_buffer.hpp"
 

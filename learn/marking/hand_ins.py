@@ -66,6 +66,7 @@ class Unpacker:
         self.root = root
         self.bytes_left, self.files_left = MOST_BYTES, MOST_FILES
         self.problems: dict[Path, Text] = {}
+        self.zips: list[Path] = []
 
     def add_folder(self, folder: Path) -> None:
         """Links are left behind, as they could lead to the marker's own files."""
@@ -82,6 +83,7 @@ class Unpacker:
                         self.add_file(file, self.root / path, 1)
 
     def add_zip(self, file: IO[bytes], place: Path, depth: int) -> None:
+        self.zips.append(place)
         try:
             with zipfile.ZipFile(file) as archive:
                 for entry, path in [(each, name_in_zip(each)) for each in archive.infolist()]:
@@ -117,23 +119,29 @@ class Unpacker:
             with packed.open("rb") as inner:
                 self.add_zip(inner, place, depth)
             packed.unlink()
-        else:
-            self.copy(file, place, MOST_SOURCE_BYTES)
+        elif any(len(os.fsencode(part)) > 255 for part in place.parts):
+            self.problems[place] = Text("Its name is too long.", "文件名太长。")
+        elif not self.copy(file, place, MOST_SOURCE_BYTES):
+            place.unlink()
+            if suffix in SOURCES:  # For a model, the class's own stands in.
+                self.problems[place] = Text(
+                    f"{place.name} is larger than the limit of {MOST_SOURCE_BYTES >> 20} MB.",
+                    f"{place.name} 超过了 {MOST_SOURCE_BYTES >> 20} MB 的上限。",
+                )
 
-    def copy(self, file: IO[bytes], place: Path, most: int) -> None:
+    def copy(self, file: IO[bytes], place: Path, most: int) -> bool:
+        """Returns whether the file has at most that many bytes."""
         self.files_left -= 1
         place.parent.mkdir(parents=True, exist_ok=True)
         with place.open("wb") as copy:
-            while piece := file.read(1 << 20):
-                self.bytes_left -= len(piece)
-                if copy.tell() + len(piece) > most or self.bytes_left < 0 or self.files_left < 0:
+            while copy.tell() <= most and (piece := file.read(1 << 20)):
+                self.bytes_left -= copy.write(piece)
+                if self.bytes_left < 0 or self.files_left < 0:
                     raise LimitError(
-                        f"It is too large at {place.name}. The limits are {MOST_SOURCE_BYTES >> 20}"
-                        f" MB a file, and {MOST_BYTES >> 30} GB or {MOST_FILES} files in all.",
-                        f"读到 {place.name} 时超出了上限：单个文件 {MOST_SOURCE_BYTES >> 20} MB，"
-                        f"总共 {MOST_BYTES >> 30} GB 或 {MOST_FILES} 个文件。",
+                        f"It unpacks to more than {MOST_BYTES >> 30} GB or {MOST_FILES} files.",
+                        f"解压后超过了 {MOST_BYTES >> 30} GB 或 {MOST_FILES} 个文件的上限。",
                     )
-                copy.write(piece)
+            return copy.tell() <= most
 
 
 def readable(name: str) -> str:
@@ -144,10 +152,16 @@ def is_hand_in(path: Path) -> bool:
     return path.is_dir() or (path.is_file() and path.suffix.lower() in {".zip", *OTHER_ARCHIVES})
 
 
-def homes_in(root: Path) -> Iterator[Path]:
+def homes_in(root: Path) -> Iterator[tuple[Path, Text | None]]:
+    """The folders with a program, or with half of one. Other assignments have no rasterizer."""
     for parent, _, names in os.walk(root):
-        if {"main.cpp", "rasterizer.cpp"} <= {name.lower() for name in names}:
-            yield Path(parent)
+        files = {name.lower(): Path(parent, name) for name in names}
+        if "main.cpp" in files and "rasterizer.cpp" in files:
+            yield Path(parent), None
+        elif "rasterizer.cpp" in files or (
+            "main.cpp" in files and b"rasterizer" in files["main.cpp"].read_bytes()
+        ):
+            yield Path(parent), NO_PROGRAM
 
 
 def programs_of(given: str, root: Path) -> list[Program]:
@@ -167,10 +181,10 @@ def programs_of(given: str, root: Path) -> list[Program]:
         problem = Text(f"It cannot be read: {error}", f"无法读取：{error}")
         return [Program(name, root, root, problem)]
 
-    homes = [home for home in homes_in(root) if not set(home.parents) & unpacker.problems.keys()]
-    places: dict[Path, Text | None] = {**dict.fromkeys(homes), **unpacker.problems}
+    homes = [each for each in homes_in(root) if not set(each[0].parents) & unpacker.problems.keys()]
+    places: dict[Path, Text | None] = {**dict(homes), **unpacker.problems}
     # A zip within a class's folder or zip is one student's, and must not go unmentioned.
-    for inner in root.rglob("*.[zZ][iI][pP]"):
+    for inner in reversed(unpacker.zips):
         if not any(inner == place or inner in place.parents for place in places):
             places[inner] = NO_PROGRAM
     places = places or {root: NO_PROGRAM}

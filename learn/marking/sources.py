@@ -12,7 +12,7 @@ from .words import decode
 INCLUDED = ("main.cpp", "rasterizer.cpp", "Triangle.cpp", "Texture.cpp")
 INCLUDE = re.compile(rb'^([ \t]*#[ \t]*include[ \t]*)["<]([^">\n]+)[">]', re.MULTILINE)
 WINDOWS_HEADERS = re.compile(r"(corecrt\w*|vcruntime\w*|windows|tchar|conio|direct)\.h")
-MODEL_PATH = re.compile(rb'"(?:[^"\n]*[/\\])?models?[/\\]+([^"\n]*)"')
+MODEL_PATH = re.compile(rb'#[ \t]*include.*|"(?:[^"\n]*[/\\])?models?[/\\]+([^"\n]*)"')
 COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
@@ -47,6 +47,19 @@ def library_header(name: str) -> str | None:
     if re.search(r"(?i)(^|/)eigen(/\w+|/src/.*)?$", path) and "unsupported" not in path:
         return "Eigen/Eigen"
     return "opencv2/opencv.hpp" if re.search(r"(?i)(^|/)opencv(2/|\.hpp)", path) else None
+
+
+def model_path(found: re.Match[bytes]) -> bytes:
+    """Wherever a string had the models, they are here. An #include is matched only to be kept."""
+    return found[0] if found[1] is None else b'"./models/%s"' % found[1].replace(b"\\\\", b"/")
+
+
+def listed_sources(home: Path) -> str:
+    """What the first add_executable with a main.cpp names, in the CMakeLists.txt beside that."""
+    path = home / "CMakeLists.txt"
+    cmake = re.sub(r"#.*", "", decode(path.read_bytes())) if path.is_file() else ""
+    found = re.search(r"(?i)add_executable\s*\(([^)]*\bmain\.cpp[^)]*)\)", cmake)
+    return found[1] if found else ""
 
 
 def copy_program(program: Program, root: Path) -> Sources:
@@ -86,6 +99,13 @@ def copy_program(program: Program, root: Path) -> Sources:
         if found := find(program.home, name, program.root):
             copies[found] = home / name
     waiting = list(copies)
+    lists = [folder / "CMakeLists.txt" for folder in folders]
+    cmake = "\n".join(decode(path.read_bytes()) for path in lists if path.is_file())
+    cmake = re.sub(r"#.*", "", cmake)
+    for name in re.findall(r"[\w./-]+\.cpp", listed_sources(program.home)):
+        found = find(program.home, name, program.root)
+        if found and found not in copies and not re.search(rb"\bmain\s*\(", found.read_bytes()):
+            further.append(add(found))
     while waiting:
         source = waiting.pop()
         text = source.read_bytes()
@@ -96,15 +116,12 @@ def copy_program(program: Program, root: Path) -> Sources:
         # Visual Studio lets a lambda omit `template`.
         text = re.sub(rb"\b(return \w+\.)(head<)", rb"\1template \2", text)
         if copies[source].name in INCLUDED:
-            text = MODEL_PATH.sub(lambda m: b'"./models/%s"' % m[1].replace(b"\\\\", b"/"), text)
+            text = MODEL_PATH.sub(model_path, text)
             text += b"\n\n#pragma once\n"  # Some main.cpp include the others.
         copies[source].parent.mkdir(parents=True, exist_ok=True)
         copies[source].write_bytes(text)
         code[copies[source]] = COMMENT.sub(" ", text.decode("latin-1"))
 
-    lists = [folder / "CMakeLists.txt" for folder in folders]
-    cmake = "\n".join(decode(path.read_bytes()) for path in lists if path.is_file())
-    cmake = re.sub(r"#.*", "", cmake)
     return Sources(root, home, further, "\n".join(code.values()), code[home / "main.cpp"], cmake)
 
 
@@ -113,11 +130,16 @@ def definitions(sources: Sources, all_branches: bool) -> list[str]:
     cmake = sources.cmake
     if not all_branches:
         cmake = re.sub(r"(?is)\bif\s*\(.*?\bendif\b", "", cmake)
+    variables = dict(re.findall(r"(?i)\bset\s*\(\s*(\w+)\s+([\w.+-]+)\s*\)", cmake))
+    cmake = re.sub(r"\$\{(\w+)\}", lambda found: variables.get(found[1], found[0]), cmake)
+    cmake = re.sub(r"(?i)\btarget(_compile_definitions\s*\()\s*\S+", r"add\1", cmake)
     macros = {}
-    for words in re.findall(r"(?i)\b(?:add|\w+_compile)_definitions\s*\(([^)]*)\)", cmake):
+    for words in re.findall(r"(?i)\badd(?:_compile)?_definitions\s*\(([^)]*)\)", cmake):
         for name, value in re.findall(r"(?:^|\s)\"?(?:[-/]D)?([A-Za-z_]\w*)(=\S+)?", words):
-            if re.search(rf"\b{name}\b", sources.code) and not re.match("_|WIN", name):
-                macros[name] = value if re.fullmatch(r"(=[\w.]+)?", value) else '=""'
+            if re.search(rf"\b{name}\b", sources.code) and not re.match(
+                "_|WIN|PRIVATE$|PUBLIC$", name
+            ):
+                macros[name] = value if re.fullmatch(r"(=[\w.+-]+)?", value) else '=""'
     if all_branches:
         for name in re.findall(r"\b[A-Z][A-Z0-9_]*_(?:DIR|PATH)\b", sources.code):
             if not re.search(rf"define\s+{name}|{name}\s*=", sources.code):

@@ -69,6 +69,7 @@ class Mesh:
         """N x 3, the RGB of each vertex; or None if it has none, as with a plain material.
 
         If faces give one vertex several colours, this raises ValueError: use `corner_colors`.
+        A vertex that no face uses gets zeros, here and in `uv`.
         """
         values = self._per_vertex("colors", "corner_colors")
         return None if values is None else frozen(np.rint(values).astype(np.uint8))

@@ -32,6 +32,8 @@ TEST_F(CameraFile, EverySpellingIsTheSameCamera) {
               "31.5\nCamera1.cy: 23.5\nCamera1.k1: -0.1\nCamera.width: 64\nCamera.height: 48\n"),
           std::string("color: {width: 64, height: 48, fx: 40, fy: 40, ppx: 31.5, ppy: 23.5, model: "
                       "distortion.inverse_brown_conrady, coeffs: [-0.1, 0, 0, 0, 0]}"),
+          std::string("image_width: 9\nimage_height: 9\ndepth: {fx: 40, fy: 40, cx: 31.5, cy: "
+                      "23.5, k1: -0.1, resolution: [64, 48]}"),
           plain + "k1: -0.1\ncamera_model: Pinhole\nxi: 0\nfisheye: false\n",
           matrix + "dist: [[-0.1, 0, 0, 0, 0]]\nimage_size: !!python/tuple [48, 64, 3]\n",
           std::string("{\n\t\"name\": \"\\ud83d\\udcf7 a\\/b\", \"error\": NaN,\n// by "

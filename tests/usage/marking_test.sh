@@ -112,7 +112,13 @@ mv "$good"/Code/{r,R}asterizer.cpp
 sed -i 's/0.1F, 50/-0.1F, -50/; 1i // \xbf\xce\xb3\xcc\n#include <corecrt_math.h>\n#include <Eigen3/Eigen/Eigen>\nint macro = FROM_CMAKE;' "$good/Code/main.cpp"
 sed -i 's/^    r.set_model.*/&\n    r.set_samples(2);/' "$good/Code/main.cpp"
 sed -i 's/samples_a_side_ = ASSIGNMENT == 3/samples_a_side_ = true/' "$good/Code/rasterizer.hpp"
-echo 'add_definitions(-DFROM_CMAKE=1)' >"$good/CMakeLists.txt"
+printf 'set(ONE -1)\nadd_definitions(-DFROM_CMAKE=${ONE})\n' >"$good/CMakeLists.txt"
+# It has a header in a folder named as the models' is, and a source that only CMake names.
+mkdir "$good/Code/model"
+echo 'int further();' >"$good/Code/model/further.hpp"
+echo 'int further() { return 1; }' >"$good/Code/utils.cpp"
+echo 'add_executable(Rasterizer main.cpp utils.cpp)' >"$good/Code/CMakeLists.txt"
+printf '#include "model/further.hpp"\nint linked = further();\n' >>"$good/Code/main.cpp"
 # It also tries to leave a file outside its own copy.
 printf '#include <fstream>\nconst bool wrote = std::ofstream("%s").good();\n' "$scratch/escaped" >>"$good/Code/main.cpp"
 cp -r "$good" before
@@ -133,6 +139,12 @@ packed = pathlib.Path("gbk.zip").read_bytes().replace(b"@@@@/", "李四/".encode
 pathlib.Path("class/4.zip").write_bytes(packed)
 with zipfile.ZipFile("class/outside.zip", "w") as archive:
     archive.writestr("../../main.cpp", "")
+with zipfile.ZipFile("empty.zip", "w") as archive:
+    archive.writestr("report.pdf", "")
+with zipfile.ZipFile("class/all.zip", "w") as archive:
+    archive.write("empty.zip")
+    archive.writestr("half/main.cpp", '#include "rasterizer.hpp"')
+    archive.writestr("assignment4/main.cpp", "")
 with zipfile.ZipFile("class/large.zip", "w", zipfile.ZIP_DEFLATED) as archive:
     archive.writestr("main.cpp", " " * (21 << 20))
 END
@@ -153,7 +165,9 @@ has marks.csv "class/王五,,,not tested,"
 has marks.csv "class/late.rar,,,not tested,只能自动解压 zip"
 has marks.csv "class/damaged.zip,,,not tested,无法解压"
 has marks.csv "class/outside.zip,,,not tested,压缩包里有指向包外的路径"
-has marks.csv "class/large.zip,,,not tested,读到 main.cpp 时超出了上限"
+has marks.csv "class/large.zip,,,not tested,main.cpp 超过了 20 MB"
+has marks.csv "class/all.zip/empty.zip,,,not tested,"
+has marks.csv "class/all.zip/half,,,not tested,"
 has marks.html "&lt;b&gt;"
 has marks.html "data:image/png;base64,"
 if grep -qE '<b>|<script|https?:' marks.html; then fail "the report has a name as markup, or needs the network"; fi
