@@ -2,6 +2,7 @@
 // surface and of an overlay.
 #include <iostream>
 
+#include "bench/memory.hpp"
 #include "bench/race.hpp"
 #include "bench/scenes.hpp"
 #include "io/load_mesh.hpp"

@@ -1,8 +1,6 @@
 // The benchmarks' method.
 #include "bench/race.hpp"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -17,12 +15,6 @@ double milliseconds_of(const Frame& frame) {
     frame();
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
         .count();
-}
-
-double peak_megabytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;  // Linux counts in KiB.
 }
 
 std::vector<double> race(const std::vector<Frame>& contenders, int rounds,

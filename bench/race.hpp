@@ -13,8 +13,6 @@ using Frame = std::function<void()>;
 constexpr int race_threads = 2;
 
 double milliseconds_of(const Frame& frame);
-// Of the whole process.
-double peak_megabytes();
 
 // The contenders take turns, so that a slow spell of the machine hits all. Each turn starts with
 // a frame that warms the caches, and counts only if it is very slow. Returns each one's median

@@ -3,6 +3,7 @@
 #include <iostream>
 #include <vector>
 
+#include "bench/memory.hpp"
 #include "bench/race.hpp"
 #include "bench/scenes.hpp"
 
