@@ -1109,11 +1109,10 @@ double covered_across(const Picture& picture, Vec corner, bool upright, double a
 // Whatever the pattern, the triangles on the two sides of an edge cover each sample once.
 bool check_own_samples(const Picture& picture, const Scene& scene, const Log& log) {
     for (const bool upright : {true, false}) {
-        std::vector<double> excesses;
+        std::vector<double> excesses(scene.stairs.size());
         for (size_t i = 0; i < scene.stairs.size(); ++i) {
-            excesses.push_back(covered_across(picture, scene.stairs[i][0], upright, 6) +
-                               covered_across(picture, scene.counter_stairs[i][0], upright, -6) -
-                               5);
+            excesses[i] = covered_across(picture, scene.stairs[i][0], upright, 6) +
+                          covered_across(picture, scene.counter_stairs[i][0], upright, -6) - 5;
         }
         std::sort(excesses.rbegin(), excesses.rend());
         if (excesses[3] > 0.2 && agree(4 * excesses[3], std::round(4 * excesses[3]), 0.05)) {

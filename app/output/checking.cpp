@@ -40,7 +40,7 @@ std::string cell_of(const std::string& text) {
     return cell.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
-const std::runtime_error& in_language(const std::runtime_error& error, learn::Language language) {
+std::runtime_error in_language(const std::runtime_error& error, learn::Language language) {
     const auto* translated = dynamic_cast<const learn::Error*>(&error);
     return translated != nullptr && language == learn::Language::Chinese ? translated->in_chinese
                                                                          : error;
@@ -151,7 +151,7 @@ int check_pictures(const Options& options) {
     try {
         return Checker(options).run();
     } catch (const learn::Error& error) {
-        throw std::runtime_error(in_language(error, options.language));
+        throw in_language(error, options.language);
     }
 }
 

@@ -10,8 +10,7 @@
 #include "io/xml.hpp"
 #include "mesh/bounds.hpp"
 
-namespace rst::io {
-namespace assimp {
+namespace rst::io::assimp {
 namespace {
 
 using Element = pugi::xml_node;
@@ -196,6 +195,4 @@ Origins mend_collada(std::string& text) {
     return origins;
 }
 
-}  // namespace assimp
-
-}  // namespace rst::io
+}  // namespace rst::io::assimp

@@ -193,15 +193,10 @@ void check_all_distortion_is_read(const std::vector<const Tree*>& entries,
 constexpr std::string_view matrix_keys =
     "cameramatrix k mtx intrinsicmatrix intrinsics intrinsic camk";
 
-// The map that has the numbers by their names, if any has.
-const Tree& named_numbers(const Tree& root) {
-    return find(root, matrix_keys).key.empty() ? root : find(root, matrix_keys);
-}
-
 // RealSense's viewer lists the sizes that a camera lacks with a focal length of 0.
 bool is_camera(const Tree& tree) {
     const Tree& given = find(tree, matrix_keys);
-    const Tree& focal_length = find(named_numbers(tree), "fx fu");
+    const Tree& focal_length = find(given.key.empty() ? tree : given, "fx fu");
     return (!given.children.empty() &&
             (given.children[0].key.empty() || !find(given, "data").key.empty())) ||
            parse<double>(focal_length.text).value_or(0) != 0;
@@ -219,7 +214,7 @@ cv::Matx33d matrix_of(const Tree& root) {
     if (list.size() == 4 && spelling_of(given.key) == "intrinsics") {  // Kalibr's and EuRoC's.
         return {list[0], 0, list[2], 0, list[1], list[3], 0, 0, 1};
     }
-    const Tree& named = named_numbers(root);
+    const Tree& named = given.key.empty() ? root : given;
     const cv::Matx33d k(number_of(named, "fx fu", NAN), number_of(named, "skew"),
                         number_of(named, "cx ppx cu", NAN), 0, number_of(named, "fy fv", NAN),
                         number_of(named, "cy ppy cv", NAN), 0, 0, 1);

@@ -40,9 +40,9 @@ TEST(Planes, CutTheColourTheMapsAndThePointsAlike) {
     for (int kind = 0; kind < 3; ++kind) {
         CalibratedCamera camera = kind == 2 ? orthographic_camera(10, {96, 96}) : camera_96;
         camera.distortion.assign(kind == 1 ? 4 : 0, -0.01);
-        std::vector<Vector3d> row;
+        std::vector<Vector3d> row(400);
         for (int i = 0; i < 400; ++i) {
-            row.emplace_back(i / 50.0 - 4, 1, i / 50.0 + 5.5);
+            row[i] = {i / 50.0 - 4, 1, i / 50.0 + 5.5};
         }
         rst::Scene scene;
         scene.add(extruded({{-6, 4}, {6, 16}}, 0.5));

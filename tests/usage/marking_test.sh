@@ -187,7 +187,7 @@ printf '#!/bin/sh\ntouch "%s"\nexec sleep 86%s\n' "$scratch/started" $$ >broken-
 chmod +x broken-tools/slow
 for signal in TERM HUP KILL; do
     rm -f started
-    CXX=$PWD/broken-tools/slow TMPDIR=$scratch "$mark" before --trusted 2>/dev/null &
+    env --default-signal=HUP CXX=$PWD/broken-tools/slow TMPDIR=$scratch "$mark" before --trusted 2>/dev/null &
     timeout 60 sh -c 'until [ -e started ]; do sleep 0.1; done'
     kill -s $signal $!
     wait $! 2>/dev/null || true
