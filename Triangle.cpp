@@ -18,8 +18,8 @@ EdgeFunction edge_through(SubpixelPoint from, SubpixelPoint to) {
     return {from.y - to.y, to.x - from.x, from.x * to.y - from.y * to.x};
 }
 
-// alpha a + beta b + gamma c. As alpha is 1 - beta - gamma, equal vertices give exactly their
-// value.
+// This is alpha a + beta b + gamma c, with 1 - beta - gamma for alpha. Written so, it gives three
+// equal vertices exactly their value.
 template <class Value>
 Value mix(const std::array<Value, 3>& vertices, const Eigen::Vector3f& weights) {
     const auto& [a, b, c] = vertices;
@@ -75,9 +75,9 @@ float Triangle::perspectiveCorrectDepth(const std::array<double, 3>& barycentric
     return static_cast<float>(alpha * v[0].z() + beta * v[1].z() + gamma * v[2].z());
 }
 
-// A colour c mixes as c = (alpha c0/w0 + beta c1/w1 + gamma c2/w2) / (alpha/w0 + beta/w1 +
-// gamma/w2). The barycentrics are three areas over their sum, and that sum cancels here, so the
-// areas serve.
+// A colour c, like any other attribute, mixes as
+//     c = (alpha c0/w0 + beta c1/w1 + gamma c2/w2) / (alpha/w0 + beta/w1 + gamma/w2).
+// The barycentrics are three areas over their sum, and that sum cancels here, so the areas serve.
 Eigen::Vector3f Triangle::perspectiveCorrectWeights(float x, float y) const {
     std::array<float, 3> area_per_w{};
     for (int i = 0; i < 3; ++i) {

@@ -78,9 +78,8 @@ public:
     std::array<Eigen::Vector3f, 3> v;
     std::array<Eigen::Vector3f, 3> color;  ///< RGB, 0 to 1.
     std::array<Eigen::Vector2f, 3> tex_coords;
-    std::array<Eigen::Vector3f, 3>
-        normal;  ///< In the rasterizer: in eye space, out of the visible side.
-    std::array<float, 3> per_w{1, 1, 1};  ///< Each vertex's 1/w, which is 1 without perspective.
+    std::array<Eigen::Vector3f, 3> normal;  ///< In eye space, out of the visible side.
+    std::array<float, 3> per_w{1, 1, 1};    ///< Each vertex's 1/w, which is 1 without perspective.
 
     /// Everything else starts at zero.
     Triangle();

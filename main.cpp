@@ -128,17 +128,17 @@ int run(const app::Options& options) {
         }
     };
 
-    // A model, or another kind of camera, is drawn by the library's rst::Scene instead.
-    app::Subject subject(options, {positions, indices, colors}, view);
+    // A model's file, or another kind of camera, is drawn by the library's rst::Scene instead.
+    app::Model model(options, {positions, indices, colors}, view);
     if (options.is_homework()) {
-        subject.draw_with(r, draw);
+        model.draw_with(r, draw);
     }
     if (options.task == app::Task::Save) {
-        return app::save_frames(options, subject);
+        return app::save_frames(options, model);
     }
 
-    view = subject.first_view();
-    app::Window window(subject, view);
+    view = model.first_view();
+    app::Window window(model, view);
     while (window.is_open()) {
         if (window.needs_frame()) {
             cv::imshow(app::window_name, window.picture());  // draw(), and then r.image().

@@ -14,8 +14,8 @@ struct Cow {
     Mesh mesh;        // Scaled and turned as the assignment has it, with no materials.
     cv::Mat texture;  // Both CV_8UC4, BGRA.
     cv::Mat heights;
-    std::vector<cv::Mat>
-        shrunken;  // The texture at a half, a quarter and an eighth, for the bonus.
+    // The texture at a half, a quarter and an eighth, for the bonus.
+    std::vector<cv::Mat> shrunken;
 };
 
 inline const Eigen::Vector3f cow_color(148, 121, 92);

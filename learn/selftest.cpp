@@ -352,8 +352,8 @@ Answers ask_inside(const Homework& homework, const Log& log, bool clockwise) {
     // Whole points, clear of the edges, as x and y may be ints and may have 0.5 added.
     constexpr double margin = 0.75;
     Answers answers;
-    std::array<int, 6>
-        unlike_pairs{};  // For each edge that is left out, with either winding or one.
+    // For each edge that is left out, with either winding or one.
+    std::array<int, 6> unlike_pairs{};
     for (Corners corners : {Corners{{{12.3, 20.6, 49}, {70.2, 8.4, 49}, {48.7, 55.1, 49}}},
                             Corners{{{10.2, 30.3, 49}, {40.1, 30.3, 49}, {10.2, 74.7, 49}}},
                             Corners{{{5.5, 4.5, 49}, {76.4, 60.2, 49}, {60.8, 62.9, 49}}}}) {

@@ -71,8 +71,8 @@ private:
     const Positions& positions_;
     const RawMesh& raw_;
     std::size_t edges_ = 0, flat_ = 0, gentle_ = 0, sharp_ = 0;
-    double area_ = 0,
-           flat_area_ = 0;  ///< Of the faces beside all those edges, and beside flat ones.
+    /// Of the faces beside all those edges, and beside flat ones.
+    double area_ = 0, flat_area_ = 0;
     /// For each triangle of a part, the width of the flat face that it is in, as a share of the
     /// model's size.
     std::shared_ptr<const std::vector<float>> widths_;

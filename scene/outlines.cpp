@@ -14,8 +14,8 @@ constexpr int ink = 16;
 // What one sample sees, in the camera's frame.
 struct SeenFace {
     Eigen::Vector3d point, normal;
-    Eigen::Matrix3d
-        corner_normals;  // As columns. They are the shading's, so the two agree on creases.
+    // As columns. They are the shading's, so the two agree on creases.
+    Eigen::Matrix3d corner_normals;
 };
 
 class OutlineFinder {
@@ -112,8 +112,8 @@ void draw_outlines(const Frame& maps, const Lens& lens, const SceneObjects& obje
             lines(y, x) = is_line ? 255 : 0;
         }
     });
-    cv::dilate(lines, lines, cv::Mat1b::ones(2, 2),
-               {0, 0});  // To the samples on the other side too.
+    // A line also covers the samples on its other side.
+    cv::dilate(lines, lines, cv::Mat1b::ones(2, 2), {0, 0});
     cv::resize(lines, lines, picture.size(), 0, 0, cv::INTER_AREA);
     const int channels = picture.channels();
     pool.run_rows(picture.rows, [&](int y) {

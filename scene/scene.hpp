@@ -33,9 +33,9 @@ struct CalibratedCamera {
     cv::Matx33d matrix;
     cv::Size size;
     std::vector<double> distortion{};  ///< OpenCV's 4, 5, 8, 12 or 14 coefficients, or none.
-    Eigen::Matrix4d pose =
-        Eigen::Matrix4d::Identity();  ///< From the world to the camera, as solvePnP's.
-    bool is_orthographic = false;     ///< Then (x, y, z) lands at the matrix times (x, y, 1).
+    /// From the world to the camera, as solvePnP's.
+    Eigen::Matrix4d pose = Eigen::Matrix4d::Identity();
+    bool is_orthographic = false;  ///< Then (x, y, z) lands at the matrix times (x, y, 1).
     /// It sees only what has a z between these in its frame, in the colour and in every map.
     double z_near = 0;
     double z_far = std::numeric_limits<double>::infinity();

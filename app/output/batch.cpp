@@ -184,14 +184,14 @@ int save_batch(const Options& options) {
                 inputs.protect_from(item.picture);
                 io::check_place(item.picture);
                 MemoryBudget::Share share(budget);
-                Subject subject(
-                    own, {}, {}, [&](const auto& model, const auto& callbacks, const auto& assets) {
-                        Report report(model, callbacks, assets);
-                        report.listings = listings;
-                        report.reserve = [&](std::uint64_t bytes) { share.take(bytes); };
-                        return io::load_mesh(report);
-                    });
-                save_frames(own, subject);
+                Model model(own, {}, {},
+                            [&](const auto& path, const auto& callbacks, const auto& assets) {
+                                Report report(path, callbacks, assets);
+                                report.listings = listings;
+                                report.reserve = [&](std::uint64_t bytes) { share.take(bytes); };
+                                return io::load_mesh(report);
+                            });
+                save_frames(own, model);
             } catch (const std::exception& error) {
                 const std::string name = item.model.u8string() + ": ";
                 const std::string message = message_of(error);

@@ -18,8 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void explain(cv::Point pixel, Subject& subject, learn::Language language) {
-    if (const Lens* lens = subject.distorting_lens()) {
+void explain(cv::Point pixel, Model& model, learn::Language language) {
+    if (const Lens* lens = model.distorting_lens()) {
         const cv::Point asked = std::exchange(pixel, lens->pinhole_pixel(pixel));
         const std::string name = learn::joined(asked.x, ",", asked.y);
         const learn::Text blind{
@@ -33,11 +33,11 @@ void explain(cv::Point pixel, Subject& subject, learn::Language language) {
             return;
         }
     }
-    learn::Question question{pixel, nullptr, subject.first_view().shows_black_edge(), language};
-    if (subject.shaders()) {
-        question.shader_of = [&](int triangle) { return subject.shaders().of_triangle(triangle); };
+    learn::Question question{pixel, nullptr, model.first_view().shows_black_edge(), language};
+    if (model.shaders()) {
+        question.shader_of = [&](int triangle) { return model.shaders().of_triangle(triangle); };
     }
-    std::cout << learn::explain_pixel(subject.last_frame(), question);
+    std::cout << learn::explain_pixel(model.last_frame(), question);
 }
 
 // 0 means background, so a depth that would round to it does not fit either.
@@ -105,10 +105,10 @@ std::vector<Result> results_of(const Outputs& outputs) {
 
 }  // namespace
 
-int save_frames(const Options& options, Subject& subject) {
+int save_frames(const Options& options, Model& model) {
     const Outputs& outputs = options.outputs;
     const int count = outputs.frames.value_or(1);
-    io::InputFiles inputs = subject.files();
+    io::InputFiles inputs = model.files();
     for (const fs::path& path :
          {options.backdrop.photograph_file, options.camera.file, options.camera.poses_file}) {
         inputs.add(path);
@@ -129,10 +129,10 @@ int save_frames(const Options& options, Subject& subject) {
     std::mutex counting;
     int saved = 0;
     std::set<int> empty_frames;
-    subject.render_all(wanted, [&](int number, const Frame& frame) {
+    model.render_all(wanted, [&](int number, const Frame& frame) {
         if (options.explain) {
             std::cout << (outputs.frames ? cv::format("== frame %d\n", number) : "");
-            explain(*options.explain, subject, options.language);
+            explain(*options.explain, model, options.language);
         }
         std::vector<io::OutputFile> files;
         for (const Result& result : results) {

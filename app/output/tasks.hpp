@@ -1,4 +1,4 @@
-// The tasks that show no single subject: --help, --version, --info, --check and --into.
+// The tasks that show no single model: --help, --version, --info, --check and --into.
 #pragma once
 
 #include "app/options/options.hpp"

@@ -82,8 +82,8 @@ std::string keys_text() {
     return text.str();
 }
 
-Window::Window(Subject& subject, View& view)
-    : subject_(subject),
+Window::Window(Model& model, View& view)
+    : model_(model),
       view_(view),
       pointer_(view.size / 2),
       native_(
@@ -94,7 +94,7 @@ Window::Window(Subject& subject, View& view)
 cv::Mat Window::picture() {
     const auto start = std::chrono::steady_clock::now();
     Frame frame;
-    subject_.render(view_, shows_depth_ ? Frame::Depth : Frame::Color, frame);
+    model_.render(view_, shows_depth_ ? Frame::Depth : Frame::Color, frame);
     depth_ = frame.depth;
     picture_ = shows_depth_ ? depth_picture(depth_) : frame.color;
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
@@ -107,10 +107,10 @@ cv::Mat Window::with_overlays() {
     if (shows_magnifier_) {
         const cv::Point pixel(std::clamp(pointer_.x, 0, shown.cols - 1),
                               std::clamp(pointer_.y, 0, shown.rows - 1));
-        const bool has_samples = !shows_depth_ && subject_.distorting_lens() == nullptr;
+        const bool has_samples = !shows_depth_ && model_.distorting_lens() == nullptr;
         add_magnifier(
             shown,
-            learn::magnify(picture_, pixel, has_samples ? &subject_.last_frame() : nullptr, depth_),
+            learn::magnify(picture_, pixel, has_samples ? &model_.last_frame() : nullptr, depth_),
             pixel, depth_);
     }
     if (shows_help_) {
@@ -146,7 +146,7 @@ void Window::handle_key(char key) {
         shows_depth_ = !shows_depth_;
         break;
     case 'r':
-        view_ = subject_.first_view();
+        view_ = model_.first_view();
         shows_depth_ = shows_magnifier_ = shows_help_ = false;
         break;
     case 'g':
@@ -197,7 +197,7 @@ void Window::save_frame() {
         const std::filesystem::path path = unused_file_name();
         Frame frame;
         if (!shows_depth_) {
-            subject_.render(view_, Frame::Alpha, frame);
+            model_.render(view_, Frame::Alpha, frame);
         }
         io::save({{path, shows_depth_ ? picture_ : frame.color}}, {});
         std::cout << "saved " << path.u8string() << std::endl;

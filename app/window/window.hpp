@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "app/subject/subject.hpp"
+#include "app/model/model.hpp"
 #include "app/window/native_window.hpp"
 
 namespace rst::app {
@@ -23,14 +23,14 @@ std::string keys_text();
 class Window {
 public:
     // Opens it and prints the keys. It changes the view, and R goes back to the first.
-    Window(Subject& subject, View& view);
+    Window(Model& model, View& view);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
 
     bool is_open() const { return !has_quit_ && !native_.is_closed(); }
     // At first, and after a key or a move of the eye. An idle window draws nothing.
     bool needs_frame() { return std::exchange(is_stale_, false); }
-    // Has the subject draw a frame, and returns it under the magnifier and the help. Also sets the
+    // Has the model draw a frame, and returns it under the magnifier and the help. Also sets the
     // title.
     cv::Mat picture();
 
@@ -43,7 +43,7 @@ private:
     void save_frame();
     cv::Mat with_overlays();
 
-    Subject& subject_;
+    Model& model_;
     View& view_;
 
     cv::Mat picture_, depth_;

@@ -48,15 +48,20 @@ public:
 
     // Returns the end of what it wrote.
     uchar* write_row(int y, uchar* out) {
+        // These are local copies, as a store through `out` could otherwise change any member.
         const std::size_t size = size_;
-        const uchar *const before = differences_.data(), *const after = before + 2 * apart_;
-        const uchar *const takes_after = from_after_.data(), *const takes_before =
-                                                                 from_before_.data();
-        const uchar* const row = picture_.ptr(y);
         uchar* const own = &differences_[apart_];
-        y == 0 ? std::copy_n(row, size, own)
-               : std::transform(row, row + size, picture_.ptr(y - 1), own,
-                                [](uchar a, uchar b) { return static_cast<uchar>(a - b); });
+        const uchar* const before = own - apart_;
+        const uchar* const after = own + apart_;
+        const uchar* const takes_after = from_after_.data();
+        const uchar* const takes_before = from_before_.data();
+        const uchar* const row = picture_.ptr(y);
+        if (y == 0) {
+            std::copy_n(row, size, own);
+        } else {
+            std::transform(row, row + size, picture_.ptr(y - 1), own,
+                           [](uchar a, uchar b) { return static_cast<uchar>(a - b); });
+        }
         *out++ = up_filter;
         for (std::size_t i = 0; i < size; ++i) {
             out[i] =

@@ -1,5 +1,5 @@
 // Finds the map that each part of a mesh is shaded with.
-#include "app/subject/course_shaders.hpp"
+#include "app/model/course_shaders.hpp"
 
 #include <algorithm>
 #include <map>

@@ -12,7 +12,7 @@ namespace rst::app {
 
 // Points are in the coordinates of the model's file.
 struct View {
-    double angle_degrees = 0;  // How far the subject is turned, about the axis through the pivot.
+    double angle_degrees = 0;  // How far the model is turned, about the axis through the pivot.
     Eigen::Vector3d axis = Eigen::Vector3d::UnitZ();
     Eigen::Vector3d pivot = Eigen::Vector3d::Zero();
 
@@ -35,11 +35,11 @@ struct View {
     bool shows_black_edge() const {
         return anti_aliasing == AntiAliasing::Coverage && !settings.wireframe;
     }
-    // Its pose includes the subject's turn.
+    // Its pose includes the model's turn.
     CalibratedCamera camera() const;
 
     // Puts a calibrated camera here. The window's moves start from the eye that the pose implies.
-    void set_pose(const Eigen::Matrix4d& pose, const Sphere& subject);
+    void set_pose(const Eigen::Matrix4d& pose, const Sphere& bounds);
     // Moves the eye round the target: to its right and upwards, but never over the top.
     void orbit(double right_degrees, double up_degrees);
     // Multiplies the distance to the target.
@@ -49,7 +49,7 @@ private:
     void move_eye(const Eigen::Vector3d& to);
 };
 
-// The view that the options ask for, of a subject with these bounds and this `up`. `view` has the
+// The view that the options ask for, of a model with these bounds and this `up`. `view` has the
 // camera of the course's triangles.
 View first_view(const Options& options, const Sphere& bounds, const Eigen::Vector3d& up, View view);
 

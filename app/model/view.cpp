@@ -1,5 +1,5 @@
 // Places the camera from the options, and moves it.
-#include "app/subject/view.hpp"
+#include "app/model/view.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,7 +20,7 @@ void place_by_hand(View& view, const Options& all, const Sphere& bounds) {
     const CameraOptions& options = all.camera;
     const bool is_model = !all.model.empty();
     view.target = options.target.value_or(is_model ? view.pivot : view.target);
-    // All that the subject can reach as it turns, seen from the target.
+    // All that the model can reach as it turns, seen from the target.
     const double reach = bounds.radius + (bounds.center - view.pivot).norm();
     const Sphere whole{view.target, reach + (view.pivot - view.target).norm(), bounds.strays};
     const double aspect = view.size.aspectRatio();
@@ -61,11 +61,11 @@ CalibratedCamera View::camera() const {
     return camera;
 }
 
-void View::set_pose(const Eigen::Matrix4d& pose, const Sphere& subject) {
+void View::set_pose(const Eigen::Matrix4d& pose, const Sphere& bounds) {
     calibrated->pose = pose;
     const Eigen::Matrix3d axes = pose.topLeftCorner<3, 3>().transpose();
     eye = -axes * pose.topRightCorner<3, 1>();
-    target = eye + axes.col(2) * std::max((subject.center - eye).norm(), subject.radius);
+    target = eye + axes.col(2) * std::max((bounds.center - eye).norm(), bounds.radius);
     up = -axes.col(1);
 }
 

@@ -1,5 +1,5 @@
-// Loads the subject, and renders it: as a Scene, or through the drawing code of main.cpp.
-#include "app/subject/subject.hpp"
+// Loads the model, and renders it: as a Scene, or through the drawing code of main.cpp.
+#include "app/model/model.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -39,8 +39,8 @@ void warn_if_sliced(const Mesh& mesh, const CalibratedCamera& camera) {
 
 }  // namespace
 
-Subject::Subject(const Options& options, const course::Scene& triangles, const View& view,
-                 const MeshLoader& load)
+Model::Model(const Options& options, const course::Scene& triangles, const View& view,
+             const MeshLoader& load)
     : options_(options), mesh_(std::make_shared<Mesh>()) {
     Mesh& mesh = *mesh_;
     Loading loading;
@@ -99,7 +99,7 @@ Subject::Subject(const Options& options, const course::Scene& triangles, const V
     }
 }
 
-void Subject::draw_with(rasterizer& target, DrawHomework draw) {
+void Model::draw_with(rasterizer& target, DrawHomework draw) {
     homework_ = &target;
     draw_homework_ = std::move(draw);
     if (options_.has_mesh()) {
@@ -111,7 +111,7 @@ void Subject::draw_with(rasterizer& target, DrawHomework draw) {
     reader_.parts = {{0, mesh_.get()}};
 }
 
-View Subject::view_of_frame(int number) const {
+View Model::view_of_frame(int number) const {
     View view = first_view_;
     if (options_.camera.poses.empty()) {
         view.angle_degrees += 360.0 * number / options_.outputs.frames.value_or(1);
@@ -122,7 +122,7 @@ View Subject::view_of_frame(int number) const {
 }
 
 // The course's lights stand where they suit the cow, so a model is lit as if it lay there.
-void Subject::fit_shaders_to(const View& view) {
+void Model::fit_shaders_to(const View& view) {
     const Eigen::Vector3d eye = options_.camera.poses.empty() ? first_view_.eye : view.eye;
     const double distance = std::max((eye - bounds_.center).norm(), bounds_.radius);
     shaders_.scale =
@@ -139,7 +139,7 @@ void Subject::fit_shaders_to(const View& view) {
     }
 }
 
-int Subject::over_backdrop(int wanted) const {
+int Model::over_backdrop(int wanted) const {
     const bool has_alpha = options_.backdrop.photograph ||
                            (options_.backdrop.transparent && (wanted & Frame::Alpha) != 0);
     return (wanted & color_maps) == 0
@@ -147,14 +147,14 @@ int Subject::over_backdrop(int wanted) const {
                : (wanted & ~color_maps) | (has_alpha ? Frame::Alpha : Frame::Color);
 }
 
-void Subject::lay_over_photograph(int wanted, Frame& frame) const {
+void Model::lay_over_photograph(int wanted, Frame& frame) const {
     if (options_.backdrop.photograph && (wanted & color_maps) != 0) {
         const cv::Mat drawn = std::exchange(frame.color, options_.backdrop.photograph->clone());
         overlay(drawn, options_.backdrop.opacity, frame.color);
     }
 }
 
-void Subject::render(const View& view, int wanted, Frame& frame) {
+void Model::render(const View& view, int wanted, Frame& frame) {
     fit_shaders_to(view);
     if (homework_ != nullptr) {
         const auto draw = [&](Primitive primitive) { draw_homework_(view, primitive, buffers_); };
@@ -175,7 +175,7 @@ void Subject::render(const View& view, int wanted, Frame& frame) {
 }
 
 // Frames that are looked into, or that each have their own shader, come one after another.
-void Subject::render_all(int wanted, const std::function<void(int, Frame&)>& use) {
+void Model::render_all(int wanted, const std::function<void(int, Frame&)>& use) {
     const int count = options_.outputs.frames.value_or(1);
     if (homework_ != nullptr || options_.explain || first_view_.shows_black_edge() ||
         (shaders_ && !options_.camera.poses.empty())) {
@@ -198,7 +198,7 @@ void Subject::render_all(int wanted, const std::function<void(int, Frame&)>& use
                   });
 }
 
-rasterizer& Subject::last_frame() {
+rasterizer& Model::last_frame() {
     return homework_ != nullptr ? *homework_ : SceneInspector::last_frame(scene_);
 }
 

@@ -1,11 +1,11 @@
-// What the program draws: a model, the cow, the floor, or the triangles of main.cpp.
+// The model that the program draws: a file, the cow, the floor, or the triangles of main.cpp.
 #pragma once
 
 #include <functional>
 #include <memory>
 
-#include "app/subject/course_shaders.hpp"
-#include "app/subject/view.hpp"
+#include "app/model/course_shaders.hpp"
+#include "app/model/view.hpp"
 #include "io/load_mesh.hpp"
 #include "io/output/input_files.hpp"
 #include "scene/frame_reader.hpp"
@@ -18,11 +18,11 @@ using MeshLoader = std::function<Mesh(const std::filesystem::path&, const LoadCa
                                       const std::filesystem::path&)>;
 
 // main.cpp draws the course's scenes with its own matrices. Everything else is a Scene.
-class Subject {
+class Model {
 public:
     // Loads what the options name, or else takes the triangles. `view` has the triangles' camera.
-    Subject(const Options& options, const course::Scene& triangles, const View& view,
-            const MeshLoader& load = rst::load_mesh);
+    Model(const Options& options, const course::Scene& triangles, const View& view,
+          const MeshLoader& load = rst::load_mesh);
 
     // From now on, `draw` makes each frame in `target`. It is given the cow or the floor as buffers
     // of that rasterizer, and for the triangles, buffers with no parts.
