@@ -182,6 +182,13 @@ run 1 "$mark" 007 =empty "${trust[@]}" --csv marks.csv
 has marks.csv "'007,"
 has marks.csv "'=empty,"
 
+# More programs than jobs share a header that is precompiled for C++17, which Clang refuses in C++20.
+student older 2 none
+student newer 2 none
+sed -i '1i #include <numbers>\nconstexpr double pi_of_cxx20 = std::numbers::pi;' newer/main.cpp
+run 0 env CXX=clang++ "$mark" older newer "${trust[@]}" --jobs 1
+has err "compiling the libraries' headers"
+
 # This compiler never ends. No signal may leave it running.
 printf '#!/bin/sh\ntouch "%s"\nexec sleep 86%s\n' "$scratch/started" $$ >broken-tools/slow
 chmod +x broken-tools/slow
