@@ -60,8 +60,13 @@ Mesh read_any_format(const std::filesystem::path& path, Report& report) {
         }
         throw ReadError(message);
     }
-    if (readable_size(path) == 0) {
+    const std::uintmax_t size = readable_size(path);
+    if (size == 0) {
         throw ReadError("the file is empty");
+    }
+    // A clone or a zip of a repository has these in the place of its large files.
+    if (size < 1024 && starts_with(read_whole(path), "version https://git-lfs.github.com/spec/")) {
+        throw ReadError("it is only Git LFS's pointer to the model; get that with `git lfs pull`");
     }
     if (std::error_code ignored;
         !report.assets().empty() && !std::filesystem::is_directory(report.assets(), ignored)) {

@@ -102,6 +102,15 @@ TEST_F(Reader, TooManyFacesAreRefusedFromTheHeader) {
     EXPECT_TRUE(mentions(error_of(path), "limit of 100 million"));
 }
 
+TEST_F(Reader, APointerOfGitLfsIsNamedInEveryFormat) {
+    const std::string pointer =
+        "version https://git-lfs.github.com/spec/v1\noid sha256:" + std::string(64, 'a') +
+        "\nsize 5000000\n";
+    for (const std::string& format : model_formats()) {
+        EXPECT_TRUE(mentions(error_of("scan." + format, pointer), "git lfs pull"));
+    }
+}
+
 TEST_F(Reader, FacesThatMayBeLostAreReadOrNamed) {
     const auto load_quietly = [&](const std::string& name, const std::string& text) {
         warnings.clear();
