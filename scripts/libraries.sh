@@ -67,9 +67,10 @@ build_common_libraries() {
     cross_build libpng1.6 -DPNG_{SHARED,EXECUTABLES,TESTS}=OFF "$@"
     cross_build libjpeg-turbo -D{ENABLE_SHARED,WITH_TURBOJPEG}=OFF "$@"
     cross_build tiff -Dtiff-{tools,tests,contrib,docs}=OFF -D{cxx,old-jpeg,webp}=OFF "$@"
-    # Debian takes the bundled third-party code out of OpenCV, so all that needs it is off.
+    # Debian takes the bundled third-party code out of OpenCV, so all that needs it is off. So are
+    # plug-ins, for which it would search the program's folder at every start, and load what it found.
     cross_build opencv -DCPU_DISPATCH= -DOPENCV_CONFIG_INSTALL_PATH=lib/cmake/opencv4 -DCV_TRACE=OFF \
-        -DBUILD_{ZLIB,PNG,JPEG,TIFF,WEBP,TESTS,PERF_TESTS,opencv_apps}=OFF \
+        -DBUILD_{ZLIB,PNG,JPEG,TIFF,WEBP,TESTS,PERF_TESTS,opencv_apps}=OFF -D{PARALLEL,HIGHGUI}_ENABLE_PLUGINS=OFF \
         -DWITH_{OPENJPEG,JASPER,OPENEXR,IPP,ITT,OPENCL,PROTOBUF,QUIRC,ADE,FFMPEG}=OFF \
         -DWITH_{EIGEN,LAPACK,DIRECTX,DSHOW,MSMF,VTK,GSTREAMER,1394}=OFF "$@"
 }

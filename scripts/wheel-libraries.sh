@@ -72,7 +72,7 @@ build_libraries() {
     cross_build libwebp \
         -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,LIBWEBPMUX,WEBPMUX,EXTRAS}=OFF
     # This highgui has no back end, so it links nothing and opens no window.
-    build_common_libraries -DBUILD_LIST=core,imgproc,imgcodecs,highgui -D{WITH_GTK,WITH_QT,HIGHGUI_ENABLE_PLUGINS}=OFF \
+    build_common_libraries -DBUILD_LIST=core,imgproc,imgcodecs,highgui -DWITH_{GTK,QT}=OFF \
         -DCMAKE_ASM_NASM_COMPILER="$compiler/bin/nasm"
     cross_build nlohmann-json3 -DJSON_BuildTests=OFF
     cross_build meshoptimizer

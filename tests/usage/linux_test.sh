@@ -27,6 +27,7 @@ download() { "${sandbox[@]}" "$@"; }
 echo "It links to glibc alone, and has the ordinary build's formats"
 needs=$(readelf --dynamic "$program" | awk '/NEEDED|PATH/ { print $NF }')
 if grep -vE '^\[(lib(c|m|dl|rt|pthread)|ld-linux-x86-64)\.so\.[0-9]\]$' <<<"$needs"; then fail "it needs those"; fi
+if grep -qa opencv_core_parallel_ "$program"; then fail "it loads OpenCV's plug-ins from its folder"; fi
 [ "$(download --version | tail -1)" = "$("$ordinary" --version | tail -1)" ] || fail "it lacks a format"
 
 echo "It draws every format as that build does"

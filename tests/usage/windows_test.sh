@@ -12,6 +12,7 @@ echo "It needs no library that Windows lacks"
 libraries=$(x86_64-w64-mingw32-objdump -p "$exe" | awk '/DLL Name/ { print tolower($3) }')
 if grep -vxE '(kernel32|user32|gdi32|shell32|advapi32|comdlg32|comctl32|ole32|msvcrt)\.dll' \
     <<<"$libraries"; then fail "it needs those"; fi
+if grep -qa opencv_core_parallel_ "$exe"; then fail "it loads OpenCV's plug-ins from its folder"; fi
 
 echo "The course's picture is Linux's, and replaces an older one"
 "$linux" linux.png
