@@ -4,13 +4,11 @@ import io
 
 import numpy as np
 import pytest
+from square import CAMERA, FACES, SQUARE
 
 import rst101
 
 trimesh = pytest.importorskip("trimesh")
-CAMERA = rst101.Camera([[100, 0, 31.5], [0, 100, 23.5], [0, 0, 1]], (64, 48))
-SQUARE = [[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]
-FACES = [[0, 1, 2], [0, 2, 3]]
 
 
 def frame_of(mesh, rvec=(0, 0, 0)):
