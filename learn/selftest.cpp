@@ -315,10 +315,6 @@ struct Homework {
     std::function<Frame(const Drawing&)> draw;
     ShaderWithTexture phong, texture, bump, displacement;
     ShaderWithTexture bilinear;  // Texture::getColorBilinear at the fragment's uv.
-
-    bool mentions(const std::string& code) const {
-        return main_code.find(code) != std::string::npos;
-    }
 };
 
 // A matrix that is read before it is set then holds NaN, and not whatever was there.
@@ -541,6 +537,7 @@ struct Picture {
         const Vec full = front_colour - background();
         return dot(at(x, y) - background(), full) / dot(full, full);
     }
+    double share(Vec pixel) const { return std::clamp(coverage(pixel.x, pixel.y), 0.0, 1.0); }
     bool is_partial(Vec pixel, double full) const {
         return coverage(pixel.x, pixel.y) > 0.05 * full && coverage(pixel.x, pixel.y) < 0.95 * full;
     }
@@ -1101,7 +1098,7 @@ double covered_across(const Picture& picture, Vec corner, bool upright, double a
     double sum = 0;
     for (int off = -2; off <= 2; ++off) {
         const Vec pixel = corner + (upright ? Vec{1.0 * off, along, 0} : Vec{along, 1.0 * off, 0});
-        sum += std::clamp(picture.coverage(pixel.x, pixel.y), 0.0, 1.0);
+        sum += picture.share(pixel);
     }
     return sum;
 }
@@ -1140,7 +1137,7 @@ void check_pattern(const Picture& picture, const Scene& scene, const Log& log) {
     std::array<int, 5> seen{};  // Pixels on slanted edges, by the quarters that are covered.
     bool in_quarters = true;
     for (const Vec pixel : pixels_between(scene.lone[0], -edge_margin, edge_margin)) {
-        const double share = std::clamp(picture.coverage(pixel.x, pixel.y), 0.0, 1.0);
+        const double share = picture.share(pixel);
         in_quarters = in_quarters && agree(4 * share, std::round(4 * share), 0.05);
         seen[in_quarters ? std::lround(4 * share) : 0] += is_partial(share);
     }
@@ -1156,7 +1153,7 @@ void check_pattern(const Picture& picture, const Scene& scene, const Log& log) {
             for (int off = -2; off <= 2; ++off) {
                 const Vec pixel =
                     stair[0] + (upright ? Vec{1.0 * off, 6, 0} : Vec{6, 1.0 * off, 0});
-                const double share = std::clamp(picture.coverage(pixel.x, pixel.y), 0.0, 1.0);
+                const double share = picture.share(pixel);
                 seen[in_quarters ? std::lround(4 * share) : 0] += is_partial(share);
             }
         }
@@ -1301,7 +1298,8 @@ bool is_unwritten(const Homework& homework, const std::string& row) {
 // The lecture's planes are negative, and some students change main()'s calls to suit. This gives
 // the sign in the first call, and then the other one if a later call has it.
 std::vector<float> signs_of_planes(const Homework& homework) {
-    const bool names_negatives = homework.mentions("=-0.1") && homework.mentions("=-50");
+    const bool names_negatives =
+        has(homework.main_code, "=-0.1") && has(homework.main_code, "=-50");
     std::vector<float> signs;
     for (const Mention& call : mentions_of("get_projection_matrix", homework.main_code)) {
         const bool is_negative =
@@ -2222,7 +2220,7 @@ std::vector<Step> steps_for(const Homework& h) {
     };
     if (h.assignment == 1) {
         add("get_model_matrix", h.model != nullptr, test_model);
-        if (h.rotation || h.mentions("get_rotation(")) {
+        if (h.rotation || has(h.main_code, "get_rotation(")) {
             add("get_rotation", h.rotation != nullptr, test_rotation);
         }
     }

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from .words import Text, UntestedError, decode
+from .words import Text, UntestedError, decode, unreadable
 
 HEADERS = {".h", ".hh", ".hpp", ".hxx", ".inl"}
 SOURCES = {".c", ".cc", ".cpp", ".cxx", *HEADERS}
@@ -23,6 +23,17 @@ MOST_BYTES = 4 << 30
 MOST_FILES = 200_000
 MOST_SOURCE_BYTES = 20 << 20  # Of one file.
 MOST_ZIP_DEPTH = 3
+
+# A password is a RuntimeError, and so is an unknown kind of compression.
+ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 
 
 class Program(NamedTuple):
@@ -94,17 +105,11 @@ class Unpacker:
             raise
         except UntestedError as error:
             self.problems[place] = error.text
-        # A password is a RuntimeError, and so is an unknown kind of compression.
-        except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError) as error:
-            self.add_bad_zip(place, error)
-        except (RuntimeError, ValueError) as error:
-            self.add_bad_zip(place, error)
-
-    def add_bad_zip(self, place: Path, error: Exception) -> None:
-        self.problems[place] = Text(
-            f"The zip cannot be unpacked; is it damaged, or has it a password? ({error})",
-            f"无法解压，压缩包可能已损坏或设有密码。（{error}）",
-        )
+        except ZIP_ERRORS as error:
+            self.problems[place] = Text(
+                f"The zip cannot be unpacked; is it damaged, or has it a password? ({error})",
+                f"无法解压，压缩包可能已损坏或设有密码。（{error}）",
+            )
 
     def add_file(self, file: IO[bytes], place: Path, depth: int) -> None:
         suffix = place.suffix.lower()
@@ -178,8 +183,7 @@ def programs_of(given: str, root: Path) -> list[Program]:
     except UntestedError as error:
         return [Program(name, root, root, error.text)]
     except OSError as error:
-        problem = Text(f"It cannot be read: {error}", f"无法读取：{error}")
-        return [Program(name, root, root, problem)]
+        return [Program(name, root, root, unreadable(error))]
 
     homes = [each for each in homes_in(root) if not set(each[0].parents) & unpacker.problems.keys()]
     places: dict[Path, Text | None] = {**dict(homes), **unpacker.problems}

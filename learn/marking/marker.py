@@ -17,7 +17,7 @@ from .hand_ins import Program
 from .pictures import PictureJudge, Verdict, commonest_cow, find_checker
 from .sandbox import Runner
 from .sources import Sources, copy_program, setup_call
-from .words import PICTURE, RESULTS, Row, Text, UntestedError, printable, tally, tell
+from .words import PICTURE, RESULTS, Row, Text, UntestedError, printable, tally, tell, unreadable
 
 RESULT_LINE = re.compile(rf"([123])\t(\w+)\t({'|'.join(RESULTS)})\t(.*)")
 
@@ -88,8 +88,7 @@ class Marker:
         except UntestedError as error:
             rows = [Row(program.name, "", "", "not tested", error.text.of(self.language))]
         except OSError as error:
-            problem = Text(f"It cannot be read: {error}", f"无法读取：{error}")
-            rows = [Row(program.name, "", "", "not tested", problem.of(self.language))]
+            rows = [Row(program.name, "", "", "not tested", unreadable(error).of(self.language))]
         finally:
             shutil.rmtree(work, ignore_errors=True)
         return Marks([Row(*map(printable, row)) for row in rows], picture)

@@ -45,6 +45,10 @@ class UntestedError(MarkingError):
     """One hand-in, or a part of one, cannot be marked."""
 
 
+def unreadable(error: OSError) -> Text:
+    return Text(f"It cannot be read: {error}", f"无法读取：{error}")
+
+
 TERMS = {
     "folder": "文件夹",
     "assignment": "作业",

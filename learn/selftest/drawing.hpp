@@ -46,6 +46,7 @@ struct Picture {
         const Vec full = front_colour - background();
         return dot(at(x, y) - background(), full) / dot(full, full);
     }
+    double share(Vec pixel) const { return std::clamp(coverage(pixel.x, pixel.y), 0.0, 1.0); }
     bool is_partial(Vec pixel, double full) const {
         return coverage(pixel.x, pixel.y) > 0.05 * full && coverage(pixel.x, pixel.y) < 0.95 * full;
     }

@@ -67,7 +67,7 @@ double covered_across(const Picture& picture, Vec corner, bool upright, double a
     double sum = 0;
     for (int off = -2; off <= 2; ++off) {
         const Vec pixel = corner + (upright ? Vec{1.0 * off, along, 0} : Vec{along, 1.0 * off, 0});
-        sum += std::clamp(picture.coverage(pixel.x, pixel.y), 0.0, 1.0);
+        sum += picture.share(pixel);
     }
     return sum;
 }
@@ -106,7 +106,7 @@ void check_pattern(const Picture& picture, const Scene& scene, const Log& log) {
     std::array<int, 5> seen{};  // Pixels on slanted edges, by the quarters that are covered.
     bool in_quarters = true;
     for (const Vec pixel : pixels_between(scene.lone[0], -edge_margin, edge_margin)) {
-        const double share = std::clamp(picture.coverage(pixel.x, pixel.y), 0.0, 1.0);
+        const double share = picture.share(pixel);
         in_quarters = in_quarters && agree(4 * share, std::round(4 * share), 0.05);
         seen[in_quarters ? std::lround(4 * share) : 0] += is_partial(share);
     }
@@ -122,7 +122,7 @@ void check_pattern(const Picture& picture, const Scene& scene, const Log& log) {
             for (int off = -2; off <= 2; ++off) {
                 const Vec pixel =
                     stair[0] + (upright ? Vec{1.0 * off, 6, 0} : Vec{6, 1.0 * off, 0});
-                const double share = std::clamp(picture.coverage(pixel.x, pixel.y), 0.0, 1.0);
+                const double share = picture.share(pixel);
                 seen[in_quarters ? std::lround(4 * share) : 0] += is_partial(share);
             }
         }

@@ -43,10 +43,6 @@ struct Homework {
     std::function<Frame(const Drawing&)> draw;
     ShaderWithTexture phong, texture, bump, displacement;
     ShaderWithTexture bilinear;  // Texture::getColorBilinear at the fragment's uv.
-
-    bool mentions(const std::string& code) const {
-        return main_code.find(code) != std::string::npos;
-    }
 };
 
 // A matrix that is read before it is set then holds NaN, and not whatever was there.

@@ -115,7 +115,8 @@ bool is_unwritten(const Homework& homework, const std::string& row) {
 // The lecture's planes are negative, and some students change main()'s calls to suit. This gives
 // the sign in the first call, and then the other one if a later call has it.
 std::vector<float> signs_of_planes(const Homework& homework) {
-    const bool names_negatives = homework.mentions("=-0.1") && homework.mentions("=-50");
+    const bool names_negatives =
+        has(homework.main_code, "=-0.1") && has(homework.main_code, "=-50");
     std::vector<float> signs;
     for (const Mention& call : mentions_of("get_projection_matrix", homework.main_code)) {
         const bool is_negative =

@@ -29,7 +29,7 @@ std::vector<Step> steps_for(const Homework& h) {
     };
     if (h.assignment == 1) {
         add("get_model_matrix", h.model != nullptr, test_model);
-        if (h.rotation || h.mentions("get_rotation(")) {
+        if (h.rotation || has(h.main_code, "get_rotation(")) {
             add("get_rotation", h.rotation != nullptr, test_rotation);
         }
     }
