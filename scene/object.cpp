@@ -62,9 +62,17 @@ std::optional<pipeline::Row> clipping_row(const SceneWorker::Source& source,
     return {{0, 0, -(f + n) / (f - n), -2 * f * n / (f - n)}};
 }
 
-bool has_several_colors(const Mesh& cloud) {
-    return std::adjacent_find(cloud.colors.begin(), cloud.colors.end(), std::not_equal_to<>()) !=
-           cloud.colors.end();
+// `cloud` is the object's mesh, or the points beside its faces.
+PlacedCloud::Lighting lighting_of(const SceneObject& object, const Mesh& cloud, Shading shading) {
+    const auto has_several_colors = [&] {
+        return std::adjacent_find(cloud.colors.begin(), cloud.colors.end(),
+                                  std::not_equal_to<>()) != cloud.colors.end();
+    };
+    if (shading == Shading::Unlit || (!object.color && has_several_colors())) {
+        return PlacedCloud::Unlit;
+    }
+    const bool has_normals = object.is_cloud() ? object.has_mesh_normals() : !cloud.normals.empty();
+    return has_normals ? PlacedCloud::ByNormals : PlacedCloud::ByDepth;
 }
 
 // A mirrored object keeps its own front and back.
@@ -133,44 +141,30 @@ void SceneWorker::draw_objects(const Source& source, const Eigen::Matrix4d& pose
     std::vector<PlacedCloud> clouds;
     MeshBuffers buffers;
     for (const auto& [id, object] : source.objects) {
-        // In double, where the large parts of far-off coordinates cancel.
-        const auto place = [&](const Eigen::Matrix4d& to_world) {
-            Eigen::Matrix4d to_eye = view_of(pose) * to_world;
+        for (const auto& [mesh, positions, to_world] : object->placed()) {
+            // In double, where the large parts of far-off coordinates cancel.
+            Eigen::Matrix4d to_eye = view_of(pose) * to_world.matrix();
             to_eye.row(3) << 0, 0, 0, 1;
             r.set_model(to_eye.cast<float>());
-            return to_eye;
-        };
-        const bool has_own_normals = object->own_shape == nullptr && !object->mesh->normals.empty();
-        for (const auto& [mesh, positions, to_world] : object->placed()) {
             if (mesh->triangles.empty()) {
-                place(to_world.matrix());
                 const auto [model, view, projection] = Inspector(r).matrices();
-                const bool has_normals =
-                    mesh == object->mesh ? has_own_normals : !mesh->normals.empty();
                 clouds.push_back({id,
                                   static_cast<int>(object->mesh->triangles.size()),
                                   mesh,
                                   positions,
                                   object->color,
-                                  settings.shading == Shading::Unlit ||
-                                          (!object->color && has_several_colors(*mesh))
-                                      ? PlacedCloud::Unlit
-                                  : has_normals ? PlacedCloud::ByNormals
-                                                : PlacedCloud::ByDepth,
+                                  lighting_of(*object, *mesh, settings.shading),
                                   {projection * model, model, is_perspective, r.layout(), false}});
+                continue;
             }
+            buffers = object->buffers;
+            for (MeshBuffers::Part& part : buffers.parts) {
+                apply_settings(*object, settings, part.surface);
+                reader_.parts.push_back({id, object->has_mesh_normals() ? mesh : nullptr});
+            }
+            r.set_culling(culling_for(to_eye, settings.culling));
+            draw(r, buffers, primitive);
         }
-        if (object->is_cloud()) {
-            continue;
-        }
-        const Eigen::Matrix4d to_eye = place(object->to_world());
-        buffers = object->buffers;
-        for (MeshBuffers::Part& part : buffers.parts) {
-            apply_settings(*object, settings, part.surface);
-            reader_.parts.push_back({id, has_own_normals ? object->mesh : nullptr});
-        }
-        r.set_culling(culling_for(to_eye, settings.culling));
-        draw(r, buffers, primitive);
     }
     reader_.points.draw(std::move(clouds), *source.lens, {source.z_near, source.z_far}, settings);
 }

@@ -25,6 +25,8 @@ struct SceneObject {
     Shader shader = nullptr;
 
     bool is_cloud() const { return mesh->triangles.empty(); }
+    // The mesh's normals hold only while the object has the mesh's shape.
+    bool has_mesh_normals() const { return own_shape == nullptr && !mesh->normals.empty(); }
     const std::vector<Eigen::Vector3f>& positions() const {
         return own_shape != nullptr ? own_shape->positions : mesh->positions;
     }

@@ -74,10 +74,9 @@ private:
             {point[0], point[1], point[2]},
             (for_normals * (corner(1) - corner(0)).cross(corner(2) - corner(0))).normalized(),
             {}};
-        const bool has_normals = object.own_shape == nullptr && !object.mesh->normals.empty();
         for (int i = 0; i < 3; ++i) {
             face.corner_normals.col(i) =
-                has_normals
+                object.has_mesh_normals()
                     ? (for_normals * object.mesh->normals[corners[i]].cast<double>()).normalized()
                     : face.normal;
         }

@@ -245,15 +245,16 @@ void PointBuffer::paint(Color background, const platform::ThreadPool& pool,
         Color color = 0;
         Hit hit;
         for (int x = 0, width = size_.width; x < width; ++x, pixel += channels) {
-            if (x == 0 || keys[x] != keys[x - 1]) {
+            const bool is_another = x == 0 || keys[x] != keys[x - 1];
+            if (is_another) {
                 hit = at({x, y});
-                color = hit.cloud != nullptr
-                            ? color_of(hit, fetched.empty() ? own_color(hit) : fetched[x])
-                        : channels == 4 ? 0
-                                        : background;
             }
-            if (hit.cloud != nullptr && hit.cloud->lighting == PlacedCloud::ByDepth) {
+            if (hit.cloud == nullptr) {
+                color = channels == 4 ? 0 : background;
+            } else if (hit.cloud->lighting == PlacedCloud::ByDepth) {
                 color = shaded_by_depth(hit, {x, y});
+            } else if (is_another) {
+                color = color_of(hit, fetched.empty() ? own_color(hit) : fetched[x]);
             }
             for (int i = 0; i < 3; ++i) {
                 pixel[i] = pipeline::channel(color, i);

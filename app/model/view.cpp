@@ -40,10 +40,11 @@ void place_by_hand(View& view, const Options& all, const Sphere& bounds) {
     if (gaze.isZero(0)) {
         throw std::invalid_argument("the eye is at the target: give another --eye or --target");
     }
-    if (options.up && !options.view && up_across(gaze, view.up) != view.up) {
+    const Eigen::Vector3d up = up_across(gaze, view.up);
+    if (options.up && !options.view && up != view.up) {
         throw std::invalid_argument("--up lies along the line of sight: give another --up");
     }
-    view.up = up_across(gaze, view.up);
+    view.up = up;
 }
 
 }  // namespace

@@ -67,6 +67,12 @@ float fraction(double value) {
     return static_cast<float>(std::clamp(value, 0.0, 1.0));
 }
 
+Eigen::Vector4f base_factor(const Json& material) {
+    return base(material, "baseColorFactor", "diffuseFactor")
+        .numbers(Eigen::Vector4d::Ones())
+        .unaryExpr(&fraction);
+}
+
 }  // namespace
 
 std::string Materials::tex_coords_of(const Json& index) const {
@@ -139,9 +145,7 @@ void Materials::set_sampling(const Json& reference, RawMaterial& raw) const {
 
 Pbr Materials::pbr_of(const Json& source, Material& material) {
     Pbr pbr;
-    pbr.base_factor = base(source, "baseColorFactor", "diffuseFactor")
-                          .numbers(Eigen::Vector4d::Ones())
-                          .unaryExpr(&fraction);
+    pbr.base_factor = base_factor(source);
     pbr.base_texture = texture_of(base_texture(source), source, material);
     pbr.alpha_mode = source["alphaMode"].text();
     pbr.alpha_cutoff = narrow(source["alphaCutoff"].number(0.5));
@@ -177,10 +181,7 @@ Pbr Materials::pbr_of(const Json& source, Material& material) {
 }
 
 Eigen::Vector3f Materials::base_color(const Json& index) const {
-    return base(at(index), "baseColorFactor", "diffuseFactor")
-        .numbers(Eigen::Vector4d::Ones())
-        .head<3>()
-        .unaryExpr(&fraction);
+    return base_factor(at(index)).head<3>();
 }
 
 int Materials::use(const Json& index, bool has_tex_coords, bool has_alphas, RawMesh& raw) {
