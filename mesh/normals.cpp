@@ -2,9 +2,9 @@
 // weighted mean of their normals.
 #include "mesh/normals.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <numeric>
 #include <utility>
 
 namespace rst {
@@ -17,9 +17,13 @@ constexpr double scan_crease_cosine = -0.866;
 /// Of a little under half those angles.
 constexpr double half_crease_cosine = 0.928;
 constexpr double half_scan_crease_cosine = 0.26;
-/// cos 25 and cos 0.1 degrees.
+/// cos 25 degrees, that of a little under half of it, and cos 0.1 degrees.
 constexpr double gentle_cosine = 0.9063;
+constexpr double half_gentle_cosine = 0.977;
 constexpr double flat_cosine = 0.9999985;
+/// As a share of the model's size: the most that a facet of a round surface may step aside by
+/// bending, which is its width times the chord of the angle.
+constexpr double max_facet_step = 0.04;
 /// cos 60 degrees. Gentle edges can add up to any bend, as at the tip of a cone; a face that
 /// leans further than this from its group keeps its own normal.
 constexpr double max_lean_cosine = 0.5;
@@ -73,12 +77,11 @@ bool CreaseNormals::smooth_as_one() {
         loose_ends += mixed(wedge.next_point) - mixed(wedge.previous_point);
     }
     const int group = wedges_[0].smoothing_group;
-    const double least = std::sqrt(sum.dot(sum)) *
-                         (is_smooth(wedges_[0]) ? half_scan_crease_cosine : half_crease_cosine);
+    const double length = std::sqrt(sum.dot(sum));
     bool is_one = loose_ends == 0 && group != flat_group;
     for (const Wedge& wedge : wedges_) {
-        is_one &=
-            wedge.smoothing_group == group && wedge.cross.dot(sum) > least * wedge.double_area;
+        is_one &= wedge.smoothing_group == group &&
+                  wedge.cross.dot(sum) > half_gentle_bend(wedge) * length * wedge.double_area;
     }
     set_normal(0, sum);
     return is_one;
@@ -122,8 +125,19 @@ bool CreaseNormals::is_gentle(const Wedge& a, const Wedge& b) const {
         return cosine > (is_smooth(a) ? scan_crease_cosine : crease_cosine);
     }
     const auto [narrower, wider] = std::minmax((*widths_)[a.triangle], (*widths_)[b.triangle]);
-    return cosine > gentle_cosine ? narrower * std::sqrt(std::max(2 - 2 * cosine, 0.0)) < 0.04
-                                  : wider < 0.04 && wider < 1.5 * narrower;
+    return cosine > gentle_cosine
+               ? narrower * std::sqrt(std::max(2 - 2 * cosine, 0.0)) < max_facet_step
+               : wider < 0.04 && wider < 1.5 * narrower;
+}
+
+/// The cosine of half the bend that is_gentle() allows this face with any other. Two faces that
+/// each lie so close to one direction have a gentle edge between them.
+double CreaseNormals::half_gentle_bend(const Wedge& wedge) const {
+    if (widths_ == nullptr) {
+        return is_smooth(wedge) ? half_scan_crease_cosine : half_crease_cosine;
+    }
+    const double chord = max_facet_step / 2 / (*widths_)[wedge.triangle];
+    return std::max(half_gentle_cosine, 1 - chord * chord / 2);
 }
 
 /// Union-find with path halving.
@@ -177,66 +191,23 @@ void CreaseNormals::survey(const std::vector<int>& corners) {
     }
 }
 
-/// A flat face is the triangles that flat edges join. Twice its area over its perimeter is the
-/// width of a long strip, and half that of a square.
-void CreaseNormals::measure_flats(const std::function<void(int, std::vector<int>&)>& corners_of) {
-    if (!(flat_area_ > 0.15 * area_) || !raw_.smoothing_groups.empty()) {
-        return;
+void CreaseNormals::find_flat_neighbors(const std::vector<int>& corners,
+                                        std::vector<int>& flat_neighbors) {
+    set_wedges(corners);
+    link_wedges();
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const int other = wedge_leading_to(wedges_[i].previous_point);
+        const bool is_flat =
+            other != none && cosine_between(wedges_[i], wedges_[other]) > flat_cosine;
+        flat_neighbors[corners[i]] = is_flat ? wedges_[other].triangle : none;
     }
-    std::vector<int> flats(raw_.triangle_count()), corners;
-    std::iota(flats.begin(), flats.end(), 0);
-    const auto flat_of = [&](int triangle) {
-        while (flats[triangle] != triangle) {
-            triangle = flats[triangle] = flats[flats[triangle]];
-        }
-        return triangle;
-    };
-    std::vector<float> areas(flats.size()), perimeters(flats.size());
-    Eigen::AlignedBox3d box;
-    for (int point = 0; point < static_cast<int>(positions_.size()); ++point) {
-        corners_of(point, corners);
-        if (!corners.empty()) {
-            box.extend(positions_[point].cast<double>());
-        }
-    }
-    const double size = box.diagonal().norm();
-    for (int point = 0; point < static_cast<int>(positions_.size()); ++point) {
-        corners_of(point, corners);
-        set_wedges(corners);
-        link_wedges();
-        for (const Wedge& wedge : wedges_) {
-            areas[wedge.triangle] = static_cast<float>(wedge.double_area / (size * size));
-            const int other = wedge_leading_to(wedge.previous_point);
-            if (other != none && cosine_between(wedge, wedges_[other]) > flat_cosine) {
-                const int joining = flat_of(wedge.triangle),
-                          staying = flat_of(wedges_[other].triangle);
-                flats[std::max(joining, staying)] = std::min(joining, staying);
-            } else {
-                const Eigen::Vector3d edge = positions_[wedge.previous_point].cast<double>() -
-                                             positions_[point].cast<double>();
-                perimeters[wedge.triangle] += static_cast<float>(edge.norm() / size);
-            }
-        }
-    }
-    const auto count = static_cast<int>(flats.size());
-    for (int triangle = 0; triangle < count; ++triangle) {
-        if (const int flat = flat_of(triangle); flat != triangle) {
-            areas[flat] += areas[triangle];
-            perimeters[flat] += perimeters[triangle];
-        }
-    }
-    for (int triangle = count; triangle-- > 0;) {  // A face's first triangle holds its sums.
-        const int flat = flat_of(triangle);
-        areas[triangle] = perimeters[flat] > areas[flat] ? areas[flat] / perimeters[flat] : 1;
-    }
-    widths_ = std::make_shared<std::vector<float>>(std::move(areas));
 }
 
 void CreaseNormals::go_to_point(const std::vector<int>& corners) {
     const auto count = static_cast<int>(corners.size());
     set_wedges(corners);
     normals_.resize(2 * corners.size());
-    if (widths_ == nullptr && smooth_as_one()) {
+    if (smooth_as_one()) {
         return;
     }
     link_wedges();

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <Eigen/Core>
-#include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "mesh/face_weight.hpp"
@@ -22,9 +22,16 @@ public:
     /// everywhere.
     void survey(const std::vector<int>& corners);
 
-    /// After the survey. If it shows a machined part, this measures the part's flat faces, so that
-    /// each stays flat. `corners_of` gives the corners on a point.
-    void measure_flats(const std::function<void(int point, std::vector<int>& corners)>& corners_of);
+    /// Whether the survey shows a machined part, whose flat faces must be found to keep them flat.
+    bool is_part() const { return flat_area_ > 0.15 * area_ && raw_.smoothing_groups.empty(); }
+
+    /// Fills in, for the corners on one point, the list that flat_face_widths() takes.
+    void find_flat_neighbors(const std::vector<int>& corners, std::vector<int>& flat_neighbors);
+
+    /// Takes what flat_face_widths() gives for a part.
+    void set_widths(std::vector<float> widths) {
+        widths_ = std::make_shared<std::vector<float>>(std::move(widths));
+    }
 
     /// Takes all the corners on one point. Then normal_of(i) is the unit normal of the i-th, at one
     /// address for all that are smoothed together.
@@ -60,6 +67,7 @@ private:
     bool is_smooth(const Wedge& wedge) const { return wedge.smoothing_group != none || is_scan(); }
     static double cosine_between(const Wedge& a, const Wedge& b);
     bool is_gentle(const Wedge& a, const Wedge& b) const;
+    double half_gentle_bend(const Wedge& wedge) const;
     void set_wedges(const std::vector<int>& corners);
     bool smooth_as_one();
     void link_wedges();
@@ -73,9 +81,7 @@ private:
     std::size_t edges_ = 0, flat_ = 0, gentle_ = 0, sharp_ = 0;
     /// Of the faces beside all those edges, and beside flat ones.
     double area_ = 0, flat_area_ = 0;
-    /// For each triangle of a part, the width of the flat face that it is in, as a share of the
-    /// model's size.
-    std::shared_ptr<const std::vector<float>> widths_;
+    std::shared_ptr<const std::vector<float>> widths_;  ///< Null unless the mesh is a part.
     std::vector<Wedge> wedges_;
     /// A hash table, with open addressing: the latest wedge with each `next_point`.
     std::vector<int> latest_wedges_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/thread_pool.hpp"
+#include "mesh/flat_faces.hpp"
 #include "mesh/normals.hpp"
 
 namespace rst {
@@ -169,14 +170,26 @@ Mesh make_vertices(const RawMesh& raw, const Positions& positions, const Report&
         lists.get(point, corners);
         crease_normals.survey(corners);
     }
-    crease_normals.measure_flats([&](int point, std::vector<int>& own) { lists.get(point, own); });
+    const platform::ThreadPool pool = platform::ThreadPool::of(0);
+    if (crease_normals.is_part()) {
+        std::vector<int> flat_neighbors(raw.point_of_corner.size());
+        pool(count / span_points + 1, [&](int span) {
+            CreaseNormals finder(positions, raw);
+            std::vector<int> on_point;
+            const int end = std::min((span + 1) * span_points, count);
+            for (int point = span * span_points; point < end; ++point) {
+                lists.get(point, on_point);
+                finder.find_flat_neighbors(on_point, flat_neighbors);
+            }
+        });
+        crease_normals.set_widths(flat_face_widths(raw, positions, flat_neighbors));
+    }
     mesh.positions.reserve(count);
     mesh.normals.reserve(count);
     mesh.file_vertices.reserve(count);
     mesh.colors.reserve(raw.colors.values.empty() ? 0 : count);
     mesh.tex_coords.reserve(raw.tex_coords.values.empty() ? 0 : count);
 
-    const platform::ThreadPool pool = platform::ThreadPool::of(0);
     const int at_once = std::min(4 * pool.workers, count / span_points + 1);
     std::vector<VertexSpan> spans(at_once, {raw, positions, lists, crease_normals});
     for (int first = 0; first < count; first += at_once * span_points) {
